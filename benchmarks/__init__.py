@@ -1,0 +1,1 @@
+"""Speed and accuracy. Run each module with `python -m benchmarks.NAME`."""

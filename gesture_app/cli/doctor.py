@@ -1,0 +1,80 @@
+"""`gesture-app doctor`."""
+
+import argparse
+import contextlib
+import threading
+from importlib import metadata
+
+from gesture_app.cli.console import emit, load_settings, progress_bars
+from gesture_app.cli.qt_check import check_display, check_qt_libraries
+from gesture_app.core.errors import UserError, explain
+from gesture_app.core.settings import Settings
+from gesture_app.media.cameras import list_cameras
+from gesture_app.media.sources import is_stream, resolve_source
+from gesture_app.runtime.network import cpu_name, fast_precision
+from gesture_app.runtime.weights import ensure_weights, missing_weights, weights_folder
+from gesture_app.speech.voice import SystemVoice
+from gesture_app.tasks.catalogue import TASKS, choose
+
+
+def run(args: argparse.Namespace) -> int:
+    settings = load_settings(args)
+    if args.download:
+        with progress_bars() as progress:
+            ensure_weights(settings.weights_dir, progress)
+    healthy = True
+    checks = {
+        "Camera": _camera,
+        "Speech": _speech,
+        "Weights": _weights,
+        "Models": _models,
+        "Qt": _qt,
+    }
+    for name, check in checks.items():
+        try:
+            emit(f"ok       {name}: {check(settings)}")
+        except Exception as error:
+            healthy = False
+            emit(f"PROBLEM  {name}: {explain(error)}")
+    return 0 if healthy else 1
+
+
+def _camera(settings: Settings) -> str:
+    source = resolve_source(settings.source)
+    with contextlib.closing(source.frames()) as frames:
+        height, width = next(frames).image_bgr.shape[:2]
+    found = "" if is_stream(settings.source) else ", ".join(c.name for c in list_cameras())
+    return f"{source.name} gives {width}x{height}." + (f" Found: {found}." if found else "")
+
+
+def _speech(settings: Settings) -> str:
+    with contextlib.closing(SystemVoice()) as voice:
+        voice.say("", settings, threading.Event())
+        return f"{len(voice.names)} voices."
+
+
+def _weights(settings: Settings) -> str:
+    folder = weights_folder(settings.weights_dir)
+    if missing_weights(folder) and not settings.weights_dir:
+        raise UserError("Not downloaded yet, or damaged. Run `gesture-app doctor --download`.")
+    return f"checksums match in {ensure_weights(settings.weights_dir)}"
+
+
+def _models(settings: Settings) -> str:
+    from gesture_app.models.handshapes import HandshapeModel
+
+    for task in TASKS:
+        HandshapeModel(choose(settings, task).folder)
+    return f"{' and '.join(TASKS)} load. {cpu_name()}, {fast_precision()}."
+
+
+def _qt(settings: Settings) -> str:
+    check_qt_libraries()
+    installed = {(package.name or "").lower() for package in metadata.distributions()}
+    if clash := installed & {"opencv-python", "opencv-contrib-python"}:
+        raise UserError(
+            f"OpenCV's own Qt plugins can crash the window. Run `pip uninstall {' '.join(clash)}`, "
+            "then `pip install --force-reinstall opencv-python-headless`."
+        )
+    check_display()
+    return "its libraries load."

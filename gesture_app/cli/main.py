@@ -1,0 +1,100 @@
+"""Parses the command line. Each command's module is imported only when it is run."""
+
+import argparse
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from gesture_app import __version__
+from gesture_app.core.errors import explain
+from gesture_app.tasks.catalogue import TASKS
+from gesture_app.training.recipes import RECIPES
+
+_SOURCE_HELP = "a camera's name or number, a video or picture, or a stream's address"
+_DATA_HELP = "a folder of <label>/<file>, or of several such sets"
+_MODEL_HELP = "a model's name or folder"
+_OPTIONS: dict[str, dict[str, object]] = {
+    "--task": {"choices": list(TASKS), "help": "what to recognise"},
+    "--model": {"help": _MODEL_HELP},
+    "--labels": {"type": Path, "metavar": "FILE", "help": "answer only these labels, one a line"},
+    "--json": {"action": "store_true", "help": "print JSON Lines and nothing else"},
+    "--speak": {"action": "store_true", "help": "say the results aloud"},
+    "--weights-dir": {
+        "metavar": "DIR",
+        "help": "where the hand networks are, on an offline machine",
+    },
+}
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="gesture-app",
+        description="Reads and speaks fingerspelled ASL letters. No command opens the window.",
+    )
+    parser.add_argument("--version", action="version", version=f"gesture-app {__version__}")
+    parser.add_argument("--source", metavar="CAMERA|FILE|URL", help=_SOURCE_HELP)
+    _add_options(parser, "--task", "--weights-dir")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+
+    def command(name: str, summary: str, *options: str) -> argparse.ArgumentParser:
+        added = commands.add_parser(name, help=summary, description=summary)
+        _add_options(added, *options)
+        return added
+
+    reading = ("--task", "--model", "--labels", "--json", "--speak", "--weights-dir")
+    classify = command("classify", "read pictures, videos and folders", *reading)
+    classify.add_argument("paths", nargs="+", type=Path, metavar="PATH")
+    classify.add_argument("--annotate", type=Path, metavar="DIR", help="save marked copies here")
+
+    watch = command("watch", "the live loop, without a window", *reading)
+    watch.add_argument("source", metavar="SOURCE", help=_SOURCE_HELP)
+    watch.add_argument(
+        "--fast", action="store_true", help="take every frame of a file, at full speed"
+    )
+
+    train = command("train", "make a model", "--task", "--weights-dir")
+    train.add_argument("recipe", choices=list(RECIPES), metavar="RECIPE", help=" or ".join(RECIPES))
+    train.add_argument("data", type=Path, metavar="DATA", help=_DATA_HELP)
+    train.add_argument("--out", type=Path, required=True, metavar="DIR", help="the model's folder")
+    train.add_argument(
+        "--validation", type=Path, metavar="DATA", help="score on this; never learn it"
+    )
+
+    evaluate = command("evaluate", "score a model", "--labels", "--json", "--weights-dir")
+    evaluate.add_argument("model", metavar="MODEL", help=_MODEL_HELP)
+    evaluate.add_argument("data", type=Path, metavar="DATA", help=_DATA_HELP)
+    evaluate.add_argument("--report", type=Path, metavar="FILE", help="write an HTML report")
+
+    command("models", "list the shipped models and your own", "--json")
+    doctor = command("doctor", "check camera, speech, weights and Qt", "--weights-dir")
+    doctor.add_argument("--download", action="store_true", help="fetch the weights if missing")
+    return parser
+
+
+def _add_options(parser: argparse.ArgumentParser, *names: str) -> None:
+    for name in names:
+        # These two may also stand before the command, whose own default must not erase them.
+        keep = {"default": argparse.SUPPRESS} if name in ("--task", "--weights-dir") else {}
+        parser.add_argument(name, **_OPTIONS[name], **keep)  # type: ignore[arg-type]
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    args = build_parser().parse_args(argv, argparse.Namespace(task="", weights_dir=""))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
+    try:
+        module = importlib.import_module(f"gesture_app.cli.{args.command or 'window'}")
+        return int(module.run(args))
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except Exception as error:
+        if os.environ.get("GESTURE_APP_DEBUG"):
+            raise
+        print(f"gesture-app: {explain(error)}", file=sys.stderr)
+        return 1

@@ -1,0 +1,1 @@
+"""Types, errors, settings and folders that every other package shares."""

@@ -1,0 +1,53 @@
+"""What a task reports."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+NONE = "none"
+"""The label of a hand that makes none of a model's shapes."""
+
+WORD = "word"
+"""The kind of the finding that ends a spelled word."""
+
+Box = tuple[int, int, int, int]
+"""x, y, width and height in pixels of the upright image."""
+
+
+class Guess(NamedTuple):
+    label: str
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """One answer. Only sure findings are spoken or written."""
+
+    kind: str
+    label: str
+    confidence: float
+    sure: bool
+    box: Box | None = None
+    start_s: float | None = None
+    end_s: float | None = None
+    alternatives: tuple[Guess, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "kind": self.kind,
+            "label": self.label,
+            "confidence": round(self.confidence, 4),
+            "sure": self.sure,
+            "box": None if self.box is None else list(self.box),
+            "start_s": None if self.start_s is None else round(self.start_s, 3),
+            "end_s": None if self.end_s is None else round(self.end_s, 3),
+            "alternatives": [
+                {"label": label, "confidence": round(confidence, 4)}
+                for label, confidence in self.alternatives
+            ],
+        }
+
+
+def words_of(findings: Iterable[Finding]) -> str:
+    """The text that a stream of findings spells."""
+    return " ".join(found.label for found in findings if found.kind == WORD and found.sure)

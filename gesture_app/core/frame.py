@@ -1,0 +1,18 @@
+"""One picture on its way through the app."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Frame:
+    """An upright, unmirrored picture and the time it was taken.
+
+    `image_bgr` is (height, width, 3) uint8. A large photo is reduced as it is decoded:
+    `scale` turns its pixels back into pixels of the original.
+    """
+
+    image_bgr: np.ndarray
+    time_s: float = 0.0
+    scale: float = 1.0

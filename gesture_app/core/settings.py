@@ -1,0 +1,96 @@
+"""What the app remembers between runs."""
+
+import json
+from dataclasses import asdict, dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+from gesture_app.core.errors import UserError
+from gesture_app.core.paths import home_dir
+from gesture_app.core.storage import write_atomically
+
+FORMAT_VERSION = 1
+THEMES = ("system", "light", "dark")
+RANGES: dict[str, tuple[float, float]] = {
+    "rate_wpm": (80, 400),
+    "volume": (0.0, 1.0),
+    "min_confidence": (0.0, 0.99),
+    "hold_s": (0.1, 1.5),
+    "pause_s": (0.5, 5.0),
+}
+
+
+@dataclass
+class Settings:
+    source: str = ""  # a camera's name or a stream's address; empty for the first camera
+    task: str = "letters"
+    models: dict[str, str] = field(default_factory=dict)  # task -> a model's name or folder
+    mirror: bool = True
+    theme: str = "system"
+    speak: bool = True
+    voice: str = ""  # empty for the system's default
+    rate_wpm: int = 170
+    volume: float = 1.0
+    min_confidence: float = 0.0  # 0 for the model's own threshold
+    hold_s: float = 0.25
+    pause_s: float = 1.2
+    weights_dir: str = ""
+
+
+class SettingsFile:
+    """Loads and saves `settings.json`, never losing a file it cannot understand.
+
+    `problem` says what was wrong with the file, or is empty.
+    """
+
+    def __init__(self, path: Path | None = None) -> None:
+        self.path = path or home_dir() / "settings.json"
+        self.problem = ""
+        self._newer = False
+        self._damaged = False
+
+    def load(self) -> Settings:
+        try:
+            stored = json.loads(self.path.read_text(encoding="utf-8-sig"))
+            self._newer = stored["format_version"] > FORMAT_VERSION
+        except (FileNotFoundError, NotADirectoryError):
+            return Settings()
+        except (OSError, ValueError, KeyError, TypeError):
+            self._note_damage("cannot be read, so the defaults apply")
+            return Settings()
+        if self._newer:
+            self.problem = (
+                f"{self.path} is from a newer gesture-app, so the defaults apply and changes "
+                "are not saved. Upgrade the app to use it."
+            )
+            return Settings()
+        known = {item.name: stored[item.name] for item in fields(Settings) if item.name in stored}
+        if wrong := [name for name, value in known.items() if not _is_valid(name, value)]:
+            self._note_damage(f"has wrong values for {', '.join(wrong)}, so their defaults apply")
+        return Settings(**{name: value for name, value in known.items() if name not in wrong})
+
+    def save(self, settings: Settings) -> None:
+        if self._newer:
+            raise UserError(self.problem)
+        if self._damaged:
+            write_atomically(
+                self.path.with_suffix(".damaged.json"), self.path.read_bytes(), private=True
+            )
+            self._damaged = False
+        stored = {"format_version": FORMAT_VERSION, **asdict(settings)}
+        # Private, because a stream's address may hold a password.
+        write_atomically(self.path, json.dumps(stored, indent=2) + "\n", private=True)
+
+    def _note_damage(self, what: str) -> None:
+        self._damaged = True
+        self.problem = f"{self.path} {what}. Change any setting to write a new file."
+
+
+def _is_valid(name: str, value: Any) -> bool:
+    if name in RANGES:
+        return type(value) in (int, float) and RANGES[name][0] <= value <= RANGES[name][1]
+    if name == "models":
+        return isinstance(value, dict) and all(isinstance(item, str) for item in value.values())
+    if name == "theme":
+        return value in THEMES
+    return type(value) is type(getattr(Settings, name))

@@ -1,0 +1,61 @@
+"""Reading the text files that users write: label lists and CSV tables."""
+
+import csv
+import io
+from collections.abc import Sequence
+from pathlib import Path
+
+from gesture_app.core.errors import UserError
+
+MAX_TEXT_BYTES = 200_000_000
+_DELIMITERS = ",;\t|"
+_HEADER_WITHIN_LINES = 20
+
+
+def read_text(path: Path) -> str:
+    try:
+        if path.stat().st_size > MAX_TEXT_BYTES:
+            raise UserError(f"{path} is over {MAX_TEXT_BYTES // 10**6} MB. Split it.")
+        text = path.read_text(encoding="utf-8-sig")
+        if "\0" in text:
+            raise UnicodeError
+    except UnicodeError as error:
+        raise UserError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from error
+    except OSError as error:
+        raise UserError(f"Could not read {path}: {error.strerror}. Check the path.") from error
+    return text
+
+
+def read_labels(path: Path) -> list[str]:
+    """One label a line. Blank lines and spreadsheets' quotes and separators are dropped."""
+    lines = (line.strip().rstrip(_DELIMITERS).strip('"') for line in read_text(path).splitlines())
+    labels = [line.strip() for line in lines if line.strip()]
+    if not labels:
+        raise UserError(f"{path} lists no labels. Write one label on each line.")
+    return labels
+
+
+def read_table(path: Path, required: Sequence[str]) -> list[tuple[int, dict[str, str]]]:
+    """Each row's line number and its cells by lower-case column name.
+
+    The header is the first line that names every required column, which also settles the
+    delimiter. Titles above it and empty rows are passed over.
+    """
+    lines = io.StringIO(read_text(path)).readlines()
+    try:
+        for start, line in enumerate(lines[:_HEADER_WITHIN_LINES]):
+            for delimiter in _DELIMITERS:
+                reader = csv.reader(
+                    [line, *lines[start + 1 :]], delimiter=delimiter, skipinitialspace=True
+                )
+                header = [name.strip().lower() for name in next(reader, [])]
+                if set(required) <= set(header):
+                    rows = ([cell.strip() for cell in row] for row in reader)
+                    return [
+                        (start + reader.line_num, dict(zip(header, row + [""] * len(header))))  # noqa: B905
+                        for row in rows
+                        if any(row) and [cell.lower() for cell in row] != header
+                    ]
+    except csv.Error as error:
+        raise UserError(f"{path} is not a CSV table: {error}. Save it again as CSV.") from error
+    raise UserError(f"{path} has no header row. Start it with: {', '.join(required)}.")

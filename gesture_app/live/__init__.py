@@ -1,0 +1,1 @@
+"""The running loops behind the window, watch and classify."""

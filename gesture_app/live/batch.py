@@ -1,0 +1,139 @@
+"""Classifying many files, for the Files tab and `classify`."""
+
+import contextlib
+import threading
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from gesture_app.core.errors import CancelledError, explain
+from gesture_app.core.finding import NONE, WORD, Finding
+from gesture_app.core.frame import Frame
+from gesture_app.core.progress import Progress, silent
+from gesture_app.core.workers import CORES, map_on_cores
+from gesture_app.live.annotate import AnnotatedCopy, annotate
+from gesture_app.media.files import expand
+from gesture_app.media.images import from_jpeg, read_image, to_jpeg
+from gesture_app.media.reading import open_media
+from gesture_app.media.videos import Clip
+from gesture_app.tasks.answers import answer
+from gesture_app.tasks.catalogue import TaskChoice
+from gesture_app.tasks.protocol import Reading, Task
+
+_STEPS_PER_FILE = 100
+
+
+@dataclass
+class FileResult:
+    """A photo keeps its `reading`; a video, a marked `key_frame_jpeg` of its first letter."""
+
+    path: Path
+    text: str = ""
+    findings: list[Finding] = field(default_factory=list)
+    error: str = ""
+    reading: Reading | None = None
+    key_frame_jpeg: bytes = b""
+
+    def to_json(self) -> dict[str, Any]:
+        findings = [finding.to_json() for finding in self.findings]
+        failure = {"error": self.error} if self.error else {}
+        return {"file": str(self.path), "text": self.text, "findings": findings, **failure}
+
+    def picture(self) -> Frame | None:
+        """Photos are decoded again, so that thousands of results stay small."""
+        if self.error:
+            return None
+        return read_image(self.path) if self.reading else Frame(from_jpeg(self.key_frame_jpeg))
+
+    @property
+    def confidence(self) -> float | None:
+        words = [found.confidence for found in self.findings if found.kind == WORD]
+        return min(words or [found.confidence for found in self.findings[:1]], default=None)
+
+    @property
+    def summary(self) -> str:
+        if self.error or self.text:
+            return self.error or self.text
+        if self.reading is None:
+            return "Nothing was spelled"
+        if not self.findings:
+            return "No hand found"
+        best = self.findings[0]
+        return (
+            f"A hand, but no {best.kind}"
+            if best.label == NONE
+            else f"Not sure: perhaps {best.label}"
+        )
+
+
+class Batch:
+    """Reads files on every core and yields results in order. One that fails stops no other."""
+
+    def __init__(
+        self, choice: TaskChoice, annotate_dir: Path | None = None, progress: Progress = silent
+    ) -> None:
+        self._choice, self._annotate_dir, self._progress = choice, annotate_dir, progress
+        self._cancelled = threading.Event()
+        self._counting = threading.Lock()
+        self._done = self._total = 0
+
+    def cancel(self) -> None:
+        """From any thread. `results` then raises `CancelledError`."""
+        self._cancelled.set()
+
+    def results(self, paths: Sequence[Path]) -> Generator[FileResult, None, None]:
+        files = expand(paths)
+        self._total = len(files) * _STEPS_PER_FILE
+        self._choice.fetch_weights(self._report)
+        threads = max(1, CORES // len(files))
+        results = map_on_cores(lambda: self._choice.load(threads), self._read, files, self.cancel)
+        with contextlib.closing(results):
+            yield from results
+
+    def _report(self, stage: str, done: int, total: int) -> None:
+        if self._cancelled.is_set():
+            raise CancelledError
+        self._progress(stage, done, total)
+
+    def _advance(self, steps: int) -> None:
+        with self._counting:
+            self._done += steps
+            self._report("Reading files", self._done, self._total)
+
+    def _read(self, task: Task, path: Path) -> FileResult:
+        result, copy, letters, counted = FileResult(path), None, "", 0
+
+        def on_frame(frame: Frame, reading: Reading) -> None:
+            nonlocal letters, counted
+            if not isinstance(media, Clip):
+                result.reading = replace(reading, skin_mask=None)
+            else:
+                share = min(1.0, frame.time_s * media.fps / max(media.frame_count, 1))
+                steps = int(share * _STEPS_PER_FILE) - counted
+                counted += steps
+                self._advance(steps)
+                if not letters and (reading.committed or not result.key_frame_jpeg):
+                    result.key_frame_jpeg = to_jpeg(annotate(frame, reading))
+            letters += "".join(" " if f.kind == WORD else f.label for f in reading.committed)
+            if copy:
+                copy.add(annotate(frame, reading, letters))
+
+        self._advance(0)
+        finished = False
+        try:
+            media = open_media(path)
+            if self._annotate_dir:
+                fps = media.fps if isinstance(media, Clip) else None
+                copy = AnnotatedCopy(self._annotate_dir, path, fps)
+            result.text, result.findings = answer(task, media, on_frame)
+            finished = True
+        except CancelledError:
+            raise
+        except Exception as error:
+            result.error = explain(error)
+        finally:
+            if copy:
+                copy.close(keep=finished)
+        self._advance(_STEPS_PER_FILE - counted)
+        return result

@@ -1,0 +1,1 @@
+"""Features, networks and calibration: arrays in, arrays out."""

@@ -1,0 +1,1 @@
+"""The model folder format, and running the models stored in it."""

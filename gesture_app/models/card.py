@@ -1,0 +1,88 @@
+"""The model folder: `model.json` beside its ONNX weights."""
+
+import json
+import shutil
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, fields
+from pathlib import Path
+from typing import Any, get_origin
+
+from gesture_app.core.errors import UserError
+from gesture_app.core.storage import draft_path, write_atomically
+
+FORMAT_VERSION = 1
+CARD_NAME = "model.json"
+
+
+@dataclass(frozen=True)
+class Card:
+    """All that is known of a model. docs/models.md describes each field."""
+
+    task: str
+    labels: list[str]
+    recipe: str
+    settings: dict[str, Any]
+    preprocessing: dict[str, Any]
+    thresholds: dict[str, float]
+    data: list[dict[str, Any]]
+    validation: dict[str, Any]
+    mean_shapes: dict[str, list[list[float]]]
+
+
+def read_card(folder: Path) -> Card:
+    path = folder / CARD_NAME
+    try:
+        stored = json.loads(path.read_text(encoding="utf-8-sig"))
+        if stored["format_version"] > FORMAT_VERSION:
+            raise UserError(f"The model {folder} is from a newer gesture-app. Upgrade the app.")
+        for item in fields(Card):
+            if not isinstance(stored[item.name], get_origin(item.type) or str):
+                raise TypeError(item.name)
+        if not all(isinstance(label, str) for label in stored["labels"]):
+            raise TypeError("labels")
+        return Card(**{item.name: stored[item.name] for item in fields(Card)})
+    except OSError as error:
+        raise UserError(f"Could not read {path}: {error.strerror}. Check the folder.") from error
+    except (ValueError, KeyError, TypeError) as error:
+        raise damaged(folder) from error
+
+
+def write_card(folder: Path, card: Card) -> None:
+    stored = {"format_version": FORMAT_VERSION, **asdict(card)}
+    write_atomically(folder / CARD_NAME, json.dumps(stored, indent=2, ensure_ascii=False) + "\n")
+
+
+def damaged(folder: Path) -> UserError:
+    return UserError(f"{folder / CARD_NAME} is damaged. Copy or train the model again.")
+
+
+def check_destination(folder: Path) -> None:
+    """Refuse a place where saving would fail, or would destroy anything but an earlier model."""
+    if folder.is_file():
+        raise UserError(f"{folder} is a file. Choose a new folder.")
+    inside = {path.name for path in folder.glob("*")} - {".DS_Store"}
+    of_a_model = CARD_NAME in inside and all(n == CARD_NAME or n.endswith(".onnx") for n in inside)
+    if inside and not of_a_model:
+        raise UserError(f"{folder} holds other files than a model. Choose a new folder.")
+    probe = draft_path(folder.resolve())
+    write_atomically(probe, b"")
+    probe.unlink()
+
+
+def write_model(folder: Path, card: Card, weights: Mapping[str, bytes]) -> None:
+    """Build the folder under a hidden name, then swap it in whole."""
+    check_destination(folder)
+    folder = folder.resolve()
+    draft, earlier = draft_path(folder), draft_path(folder)
+    try:
+        for name, content in weights.items():
+            write_atomically(draft / name, content)
+        write_card(draft, card)
+        if folder.exists():
+            folder.rename(earlier)
+        draft.rename(folder)
+    finally:
+        if earlier.exists() and not folder.exists():
+            earlier.rename(folder)
+        for leftover in (draft, earlier):
+            shutil.rmtree(leftover, ignore_errors=True)

@@ -1,0 +1,75 @@
+"""Running a TFLite or ONNX network on OpenVINO."""
+
+import functools
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from gesture_app.core.errors import UserError
+
+# OpenVINO reports usage through this module, and stays quiet when it cannot be imported.
+sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
+
+import openvino as ov
+from openvino.preprocess import ColorFormat, PrePostProcessor
+
+
+@functools.cache
+def _core() -> Any:
+    return ov.Core()
+
+
+def cpu_name() -> str:
+    return str(_core().get_property("CPU", "FULL_DEVICE_NAME")).strip()
+
+
+def fast_precision() -> str:
+    """`bf16` where the CPU has it, otherwise `f32`. GESTURE_APP_PRECISION=f32 forces the latter."""
+    has_bf16 = "BF16" in _core().get_property("CPU", "OPTIMIZATION_CAPABILITIES")
+    return "bf16" if has_bf16 and os.environ.get("GESTURE_APP_PRECISION") != "f32" else "f32"
+
+
+class Network:
+    """Fill `inputs` in place, then `run`. Use each network from one thread at a time."""
+
+    def __init__(self, model: Any, precision: str, threads: int) -> None:
+        options = {
+            "INFERENCE_PRECISION_HINT": precision,
+            "NUM_STREAMS": 1,
+            "INFERENCE_NUM_THREADS": threads,
+            # Pinned, every one-thread network would share core 0.
+            "ENABLE_CPU_PINNING": False,
+        }
+        compiled = _core().compile_model(model, "CPU", options)
+        self._request = request = compiled.create_infer_request()
+        self.inputs: list[np.ndarray] = [request.get_tensor(port).data for port in compiled.inputs]
+        self.outputs: list[np.ndarray] = [request.get_tensor(p).data for p in compiled.outputs]
+
+    def run(self) -> list[np.ndarray]:
+        """The outputs, which the next run overwrites."""
+        self._request.infer(share_outputs=True)
+        return self.outputs
+
+
+def load_picture_network(path: Path, threads: int) -> Network:
+    """Load a network that wants RGB from 0 to 1, so that it takes uint8 BGR."""
+    model = _core().read_model(path)
+    steps = PrePostProcessor(model)
+    picture = steps.input()
+    picture.tensor().set_element_type(ov.Type.u8).set_layout(ov.Layout("NHWC"))
+    picture.tensor().set_color_format(ColorFormat.BGR)
+    picture.preprocess().convert_color(ColorFormat.RGB).convert_element_type(ov.Type.f32).scale(255)
+    return Network(steps.build(), fast_precision(), threads)
+
+
+def load_onnx(path: Path) -> Network:
+    """Load a self-contained ONNX file at full precision."""
+    try:
+        return Network(_core().read_model(path.read_bytes()), "f32", threads=1)
+    except (RuntimeError, OSError) as error:
+        raise UserError(
+            f"The weights in {path} are missing or damaged. Copy or train the model again."
+        ) from error

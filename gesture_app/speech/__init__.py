@@ -1,0 +1,1 @@
+"""Findings to phrases, the priority queue and the voice."""

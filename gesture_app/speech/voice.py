@@ -1,0 +1,122 @@
+"""A voice that can be cut off at any moment, because it lives in another process."""
+
+import contextlib
+import json
+import os
+import queue
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+from gesture_app.core.errors import UserError
+from gesture_app.core.settings import Settings
+
+_ENGINE = (sys.executable, "-P", "-m", "gesture_app.speech.engine")
+_PATIENCE_S = 6.0  # on top of the time that the words themselves should take
+_CHARACTERS_PER_WORD = 2.0  # far under the true five, to allow for text that is spelled out
+
+
+class VoiceHungError(UserError):
+    """The engine died or stopped answering. A fresh one may work."""
+
+
+class Voice(Protocol):
+    names: Sequence[str]
+
+    def say(self, text: str, settings: Settings, cut: threading.Event) -> None:
+        """Return when the sound has ended or `cut` is set; raise `UserError` if there was none."""
+
+    def close(self) -> None: ...
+
+
+class SystemVoice:
+    """The operating system's voices. Use it from one thread."""
+
+    def __init__(self, command: Sequence[str] = _ENGINE, patience_s: float = _PATIENCE_S) -> None:
+        self.names: Sequence[str] = ()
+        self._command = command
+        self._patience_s = patience_s
+        self._engine: _Engine | None = None
+
+    def say(self, text: str, settings: Settings, cut: threading.Event) -> None:
+        speaking_s = 60 * len(text) / _CHARACTERS_PER_WORD / settings.rate_wpm
+        request = {name: getattr(settings, name) for name in ("voice", "rate_wpm", "volume")}
+        if self._engine is None:
+            self._engine = _Engine(self._command)
+            hello = self._await(self._engine, 2 * self._patience_s, cut)
+            if hello is None:
+                return
+            if hello["problem"]:
+                self.close()
+                raise UserError(hello["problem"])
+            self.names = hello["voices"]
+        self._engine.send({"text": text, **request})
+        answer = self._await(self._engine, self._patience_s + speaking_s, cut)
+        if answer and answer["problem"]:
+            raise UserError(answer["problem"])
+
+    def close(self) -> None:
+        if self._engine:
+            self._engine.kill()
+            self._engine = None
+
+    def _await(
+        self, engine: "_Engine", limit_s: float, cut: threading.Event
+    ) -> dict[str, Any] | None:
+        deadline_s = time.monotonic() + limit_s
+        while not cut.is_set() and time.monotonic() < deadline_s:
+            with contextlib.suppress(queue.Empty):
+                if line := engine.answers.get(timeout=0.01):
+                    return dict(json.loads(line))
+                break
+        self.close()  # pyttsx3's own stop() cannot cut a sound that is playing
+        if cut.is_set():
+            return None
+        raise VoiceHungError("The speech engine stopped answering. Try another voice.")
+
+
+class _Engine:
+    """The child process. `answers` gets its lines, then "" when it ends."""
+
+    def __init__(self, command: Sequence[str]) -> None:
+        # pyttsx3 plays from a temporary file, which a killed engine would leave behind.
+        self._scratch = tempfile.TemporaryDirectory(
+            prefix="gesture-app-", ignore_cleanup_errors=True
+        )
+        self._process = subprocess.Popen(
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            text=True,
+            env={**os.environ, "TMPDIR": self._scratch.name},
+            start_new_session=True,  # so that its sound player dies with it
+        )
+        self.answers: queue.SimpleQueue[str] = queue.SimpleQueue()
+        self._listener = threading.Thread(
+            target=self._listen, name="gesture-app-voice", daemon=True
+        )
+        self._listener.start()
+
+    def send(self, request: dict[str, Any]) -> None:
+        with contextlib.suppress(OSError):  # a dead engine shows in its answers
+            print(json.dumps(request), file=self._process.stdin, flush=True)
+
+    def kill(self) -> None:
+        with contextlib.suppress(OSError), self._process:
+            if sys.platform == "win32":
+                self._process.kill()
+            else:
+                os.killpg(self._process.pid, signal.SIGKILL)
+            self._listener.join()
+        self._scratch.cleanup()
+
+    def _listen(self) -> None:
+        for line in self._process.stdout or ():
+            self.answers.put(line)
+        self.answers.put("")

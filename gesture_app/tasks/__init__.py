@@ -1,0 +1,1 @@
+"""Frames in, findings out, with their state over time."""

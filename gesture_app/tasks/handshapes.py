@@ -1,0 +1,165 @@
+"""The `letters` and `digits` tasks: still handshapes, in photos and live."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from gesture_app.core.finding import NONE, Box, Finding
+from gesture_app.core.frame import Frame
+from gesture_app.core.settings import Settings
+from gesture_app.models.handshapes import HandshapeModel
+from gesture_app.perception.hand import Hand
+from gesture_app.perception.regions import region_around
+from gesture_app.perception.search import CLEAR_HAND_SCORE, HandFinder
+from gesture_app.perception.skin import segment_hand
+from gesture_app.perception.tracker import HandTracker
+from gesture_app.tasks.framing import NO_HAND, framing_hint, is_readable
+from gesture_app.tasks.protocol import Reading
+from gesture_app.tasks.speller import Pose, Speller
+
+UNSURE = "Not sure of that shape. Turn your hand a little, or add light."
+_RECLASSIFY_S = 0.1  # how long an answer stands for a hand that is unchanged, or in flight
+_UNCHANGED_FINGERS = 0.06  # palm lengths
+_IN_FLIGHT_SPEED = 2.0  # palm lengths a second; far too fast for a held letter
+_MIN_WRITING_SCORE = 0.7  # the tracker follows fainter hands than are worth reading
+_STICKINESS = 0.3
+_TALKING_SPEED, _TALKING_S = 1.0, 0.3
+_RAISED_PALMS = 1.0
+
+
+class HandshapeTask:
+    def __init__(
+        self, kind: str, model: HandshapeModel, finder: HandFinder, settings: Settings
+    ) -> None:
+        self._kind = kind
+        self._model = model
+        self._finder = finder
+        self._settings = settings
+        self._begin()
+
+    def _begin(self) -> None:
+        self._tracker = HandTracker(self._finder)
+        self._speller = Speller(
+            self._settings, lambda chances, last: self._judge(chances, last.box)
+        )
+        self._previous: dict[int, Hand] = {}
+        self._previous_s = self._other_moved_s = -math.inf
+        self._signing = 0
+        self._classified: Pose | None = None
+        self._skin_mask: np.ndarray | None = None
+
+    def finish(self) -> list[Finding]:
+        pending = self._speller.finish()
+        self._begin()
+        return pending
+
+    def read_photo(self, frame: Frame) -> Reading:
+        image = frame.image_bgr
+        read = []
+        for hand in self._finder.find(image):
+            # The landmark network errs differently on a mirrored crop, so ask it both ways.
+            region = region_around(hand.points_px)._replace(mirrored=True)
+            second = self._finder.reader.read(image, region)
+            looks = [hand, second] if second.score >= CLEAR_HAND_SCORE else [hand]
+            skins = [segment_hand(image, look) for look in looks]
+            chances = [
+                self._model.probabilities(look.points_px, skin.channels())
+                for look, skin in zip(looks, skins, strict=True)
+            ]
+            guess = self._judge(np.mean(chances, axis=0), hand.box(image.shape, frame.scale))
+            if not is_readable(hand, image.shape):
+                guess = replace(guess, sure=False)
+            read.append((guess, hand, skins[0].mask))
+        if not read:
+            return Reading()
+        read.sort(key=lambda item: (item[0].label == NONE, -item[0].confidence))
+        return Reading([hand for _, hand, _ in read], [guess for guess, *_ in read], [], read[0][2])
+
+    def read_points(self, points: np.ndarray) -> Finding:
+        return self._judge(self._model.probabilities(points), None)
+
+    def update(self, frame: Frame) -> Reading:
+        return self.follow(self._tracker.update(frame), frame.time_s, frame)
+
+    def follow(self, hands: Sequence[Hand], time_s: float, frame: Frame | None = None) -> Reading:
+        """Spell from tracked hands. Without their frame, only the geometry branch judges."""
+        reading = self._spell(hands, time_s, frame)
+        self._previous, self._previous_s = {hand.identity: hand for hand in hands}, time_s
+        return reading
+
+    def _spell(self, hands: Sequence[Hand], time_s: float, frame: Frame | None) -> Reading:
+        if not hands:
+            return Reading(committed=self._speller.update(time_s, None), hint=NO_HAND)
+        hand = self._signing_hand(hands)
+        pose = self._pose_of(hand, time_s, frame)
+        may_write = (
+            not self._is_talking(hand, hands, time_s)
+            and hand.score >= _MIN_WRITING_SCORE
+            and (frame is None or is_readable(hand, frame.image_bgr.shape))
+        )
+        committed = self._speller.update(time_s, pose, may_write)
+        hint = framing_hint(hand, frame.image_bgr.shape) if frame else ""
+        return Reading(
+            list(hands),
+            [pose.guess],
+            committed,
+            self._skin_mask,
+            self._speller.held,
+            hint or (UNSURE if self._speller.unsure else ""),
+        )
+
+    def _signing_hand(self, hands: Sequence[Hand]) -> Hand:
+        """The raised hand; of two at one height, the one that shows a letter."""
+        hand = hands[0]
+        if len(hands) > 1:
+            size_px = max(hand.size_px for hand in hands)
+            merits = [
+                _STICKINESS * (h.identity == self._signing) - h.centre_px[1] / size_px / 3
+                for h in hands
+            ]
+            if abs(merits[0] - merits[1]) < 1:  # otherwise their shapes cannot change the choice
+                for index, hand in enumerate(hands):
+                    merits[index] -= self._model.probabilities(hand.points_px)[self._model.none]
+            hand = hands[int(np.argmax(merits))]
+        if hand.identity != self._signing:
+            self._signing, self._classified = hand.identity, None
+        return hand
+
+    def _speed(self, hand: Hand, time_s: float) -> float:
+        before = self._previous.get(hand.identity)
+        if before is None or before is hand or time_s <= self._previous_s:
+            return 0.0
+        travel = math.dist(hand.centre_px, before.centre_px) / hand.size_px
+        return travel / (time_s - self._previous_s)
+
+    def _is_talking(self, signing: Hand, hands: Sequence[Hand], time_s: float) -> bool:
+        """Spelling takes one hand. When the other is up and moving too, this is gesture."""
+        for other in hands:
+            raised = other.centre_px[1] - signing.centre_px[1] < _RAISED_PALMS * signing.size_px
+            if other is not signing and raised and self._speed(other, time_s) > _TALKING_SPEED:
+                self._other_moved_s = time_s
+        return time_s - self._other_moved_s < _TALKING_S
+
+    def _pose_of(self, hand: Hand, time_s: float, frame: Frame | None) -> Pose:
+        box = hand.box(frame.image_bgr.shape, frame.scale) if frame else None
+        place = time_s, hand.centre_px, hand.size_px, hand.shape
+        if last := self._classified:
+            pose = Pose(*place, last.chances, replace(last.guess, box=box))
+            recent = time_s - last.time_s < _RECLASSIFY_S
+            in_flight = self._speed(hand, time_s) > _IN_FLIGHT_SPEED
+            moved = pose.fingers_from(last)
+            if moved == 0 or (recent and (in_flight or moved < _UNCHANGED_FINGERS)):
+                return pose
+        skin = segment_hand(frame.image_bgr, hand) if frame else None
+        self._skin_mask = skin.mask if skin else None
+        chances = self._model.probabilities(hand.points_px, skin.channels() if skin else None)
+        self._classified = Pose(*place, chances, self._judge(chances, box))
+        return self._classified
+
+    def _judge(self, chances: np.ndarray, box: Box | None) -> Finding:
+        best, *others = self._model.rank(chances)
+        threshold = self._settings.min_confidence or self._model.threshold
+        sure = best.label != NONE and best.confidence >= threshold
+        return Finding(self._kind, *best, sure, box, alternatives=tuple(others))

@@ -1,0 +1,173 @@
+"""When a held handshape becomes a letter, and letters a word. Distances are in palm lengths."""
+
+import math
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gesture_app.core.finding import NONE, WORD, Finding
+from gesture_app.core.settings import Settings
+
+_FINGERTIPS = [4, 8, 12, 16, 20]
+# A hand is still while it stays within these for the hold; a natural tremor is under half of them.
+_STILL_TRAVEL = 0.2
+_STILL_FINGERS = 0.25
+_AGREEING_SHARE = 0.7
+# The smallest real change between letters, the thumb from N to T, moves a tip by about twice this.
+_NEW_SHAPE_FINGERS = 0.12
+# A bounce or slide covers this distance within this time. Slower movement is drift.
+_BOUNCE_TRAVEL, _BOUNCE_S = 0.35, 0.35
+_REFORM_FINGERS, _REFORM_S = 0.45, 0.06
+_DROPOUT_S = 0.3  # the tracker may lose a held hand this long without doubling its letter
+_LINGER_PAUSES = 3  # a hand that stays up ends its word after this many pause lengths
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Pose:
+    """The signing hand in one frame: `shape` is `Hand.shape`, `chances` has one for each label."""
+
+    time_s: float
+    centre_px: np.ndarray
+    size_px: float
+    shape: np.ndarray
+    chances: np.ndarray
+    guess: Finding
+
+    def travel_from(self, other: "Pose") -> float:
+        """How far the palm has moved. Growth counts too: it is movement toward the camera."""
+        across = math.dist(self.centre_px, other.centre_px) / self.size_px
+        return math.hypot(across, 1.5 * math.log(self.size_px / other.size_px))
+
+    def fingers_from(self, other: "Pose") -> float:
+        """How far the fingertip that moved most has moved, relative to the palm."""
+        gaps = self.shape[_FINGERTIPS] - other.shape[_FINGERTIPS]
+        return float(np.hypot(gaps[:, 0], gaps[:, 1]).max())
+
+
+class Speller:
+    """`judge` turns the chances averaged over a hold, and its last guess, into a finding."""
+
+    def __init__(self, settings: Settings, judge: Callable[[np.ndarray, Finding], Finding]) -> None:
+        self._settings = settings
+        self._judge = judge
+        self._still: deque[Pose] = deque()  # the poses since the hand settled
+        self._trail: deque[Pose] = deque()  # the poses that a bounce is measured over
+        self._word: list[Finding] = []
+        self._written: Pose | None = None  # the last letter, until the hand lets go of it
+        self._bounced = False
+        self._unlike_since_s: float | None = None
+        self._seen_s = self._spelling_s = -math.inf
+        self.held = 0.0
+        self.unsure = False
+
+    def update(self, time_s: float, pose: Pose | None, may_write: bool = True) -> list[Finding]:
+        """Advance to `time_s`, with None when no hand is seen. Returns what became final."""
+        committed = self._end_word() if self._has_paused(time_s) else []
+        self.held, self.unsure = 0.0, False
+        if pose is None:
+            if time_s - self._seen_s > _DROPOUT_S:
+                self._written = None
+                self._still.clear()
+            return committed
+        self._seen_s = time_s
+        if pose.guess.label != NONE:
+            self._spelling_s = time_s
+        self._watch_for_release(pose)
+        self._extend_hold(pose)
+        if not may_write:
+            self._still.clear()
+        elif letter := self._held_letter(pose):
+            self._word.append(letter)
+            self._written, self._bounced = replace(pose, guess=letter), False
+            self._trail.clear()
+            committed.append(letter)
+        return committed
+
+    def _has_paused(self, time_s: float) -> bool:
+        pause_s = self._settings.pause_s
+        return bool(self._word) and (
+            time_s - self._spelling_s >= pause_s
+            or time_s - (self._word[-1].end_s or 0.0)
+            >= _LINGER_PAUSES * pause_s + self._settings.hold_s
+        )
+
+    def finish(self) -> list[Finding]:
+        return self._end_word() if self._word else []
+
+    def _end_word(self) -> list[Finding]:
+        letters, self._word = self._word, []
+        self._bounced = False  # lowering the hand after a word is no bounce
+        return [_word_of(letters)]
+
+    def _watch_for_release(self, pose: Pose) -> None:
+        if self._written is None:
+            return
+        if pose.fingers_from(self._written) < _REFORM_FINGERS:
+            self._unlike_since_s = None
+        elif self._unlike_since_s is None:
+            self._unlike_since_s = pose.time_s
+        elif pose.time_s - self._unlike_since_s >= _REFORM_S and not self._looks_written(pose):
+            self._written, self._unlike_since_s = None, None
+        while self._trail and pose.time_s - self._trail[0].time_s > _BOUNCE_S:
+            self._trail.popleft()
+        if self._word and any(pose.travel_from(past) >= _BOUNCE_TRAVEL for past in self._trail):
+            self._bounced = True
+        self._trail.append(pose)
+
+    def _looks_written(self, pose: Pose) -> bool:
+        """A hand that only turns moves its fingertips too, but still shows the same letter."""
+        assert self._written
+        return pose.guess.sure and pose.guess.label == self._written.guess.label
+
+    def _extend_hold(self, pose: Pose) -> None:
+        still = self._still
+        while len(still) > 1 and pose.time_s - still[1].time_s >= self._settings.hold_s:
+            still.popleft()
+        for index in reversed(range(len(still))):
+            past = still[index]
+            if pose.travel_from(past) > _STILL_TRAVEL or pose.fingers_from(past) > _STILL_FINGERS:
+                for _ in range(index + 1):
+                    still.popleft()
+                break
+        still.append(pose)
+
+    def _held_letter(self, pose: Pose) -> Finding | None:
+        still = self._still
+        if pose.guess.label == NONE or not self._is_new(pose.guess.label, pose):
+            return None
+        self.held = min(1.0, (pose.time_s - still[0].time_s + 1e-6) / self._settings.hold_s)
+        if self.held < 1:
+            return None
+        letter = self._judge(np.mean([past.chances for past in still], axis=0), pose.guess)
+        agreeing = sum(past.guess.label == letter.label for past in still)
+        if (
+            letter.sure
+            and letter.label == pose.guess.label
+            and agreeing >= _AGREEING_SHARE * len(still)
+        ):
+            return replace(letter, start_s=still[0].time_s, end_s=pose.time_s)
+        self.unsure = True
+        return None
+
+    def _is_new(self, label: str, pose: Pose) -> bool:
+        if self._written is None:
+            return True
+        if label != self._written.guess.label:
+            # The model may waver between two letters on a hand that has not changed.
+            return pose.fingers_from(self._written) >= _NEW_SHAPE_FINGERS
+        # Words double a letter but do not triple it, so a wandering fist writes no more.
+        doubled = label.isalpha() and [letter.label for letter in self._word[-2:]] == [label] * 2
+        return self._bounced and not doubled
+
+
+def _word_of(letters: Sequence[Finding]) -> Finding:
+    return Finding(
+        WORD,
+        "".join(letter.label for letter in letters),
+        math.prod(letter.confidence for letter in letters),
+        sure=True,
+        start_s=letters[0].start_s,
+        end_s=letters[-1].end_s,
+    )

@@ -1,0 +1,52 @@
+"""The text that has been spelled, with undo."""
+
+import re
+from collections import deque
+
+_UNDO_STEPS = 200
+
+
+class Transcript:
+    """A word is open from its first spelled letter until it is ended and spoken."""
+
+    def __init__(self) -> None:
+        self.text = ""
+        self._open = False
+        self._earlier: deque[tuple[str, bool]] = deque(maxlen=_UNDO_STEPS)
+
+    @property
+    def last_word(self) -> str:
+        words = self.text.rsplit(maxsplit=1)
+        return words[-1] if words else ""
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._earlier)
+
+    def add_letter(self, letter: str) -> None:
+        self._change(self.text + letter, is_open=True)
+
+    def end_word(self) -> str:
+        """Close the open word and return it as it now stands, edits included; or ""."""
+        word = self.last_word if self._open else ""
+        if word:
+            self.text += " "
+        self._open = False
+        return word
+
+    def replace_last_word(self, word: str) -> None:
+        kept = self.text.rstrip().removesuffix(self.last_word)
+        self._change(f"{kept}{word} ", is_open=False)
+
+    def edit(self, text: str) -> None:
+        """Take the user's own typing. An open word stays open while it is the last thing."""
+        if text != self.text:
+            self._change(text, self._open and bool(re.fullmatch(r"\S", text[-1:])))
+
+    def undo(self) -> None:
+        if self._earlier:
+            self.text, self._open = self._earlier.pop()
+
+    def _change(self, text: str, is_open: bool) -> None:
+        self._earlier.append((self.text, self._open))
+        self.text, self._open = text, is_open

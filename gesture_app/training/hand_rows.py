@@ -1,0 +1,97 @@
+"""The table that a handshape model learns from: one row for each view of each hand."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from gesture_app.core.errors import UserError
+from gesture_app.core.finding import NONE
+from gesture_app.core.progress import Progress
+from gesture_app.training.datasets import Sample
+from gesture_app.training.hand_features import extract
+from gesture_app.training.recipes import Recipe
+
+_MOST_VARIANTS, _MOST_ROWS = 16, 120_000  # a large set needs fewer variants; this bounds memory
+_NONE_WEIGHT = 3.0  # `none` covers far more shapes than any letter does
+_FEWEST_SAMPLES = 2
+
+
+@dataclass
+class HandRows:
+    """Row-aligned arrays. Photos' rows come first, and only they have `skin`.
+
+    `classes` is -1 for a row that teaches nothing. `sample` indexes `samples`. `plain` marks
+    unaltered views.
+    """
+
+    labels: list[str]
+    samples: list[Sample]
+    points: np.ndarray
+    skin: np.ndarray
+    classes: np.ndarray
+    sample: np.ndarray
+    plain: np.ndarray
+    skipped: list[str]
+
+    def of(self, chosen: Sequence[bool]) -> np.ndarray:
+        """The teaching rows of the samples marked in `chosen`."""
+        return np.flatnonzero(np.array(chosen)[self.sample] & (self.classes >= 0))
+
+    def weights(self, rows: np.ndarray) -> np.ndarray:
+        """How often to draw each row: labels equally, and small sets more than their share."""
+        folders = [str(sample.collection) for sample in self.samples]
+        collection = np.unique(folders, return_inverse=True)[1][self.sample[rows]]
+        classes = self.classes[rows]
+        cell = collection * len(self.labels) + classes
+        weights = np.bincount(cell)[cell] ** -0.5
+        weights /= np.bincount(classes, weights)[classes]
+        weights[classes == self.labels.index(NONE)] *= _NONE_WEIGHT
+        return weights
+
+
+def build_rows(
+    recipe: Recipe, found: Sequence[Sample], weights: Path, progress: Progress
+) -> HandRows:
+    own = sorted({s.label for s in found if s.label != NONE and recipe.owns(s.label)})
+    _check_counts(recipe, own, found)
+    labels = [*own, NONE]
+    taught = {label: as_label for label, as_label in recipe.borrows.items() if as_label in labels}
+    taught.update(zip(labels, labels, strict=True))
+    photos = [s for s in found if s.label in taught and s.points is None]
+    tabled = [s for s in found if s.label in taught and s.points is not None]
+    if not photos:
+        raise UserError("The data has no photos, which the MSDCNN needs. Add some for each label.")
+
+    variants = max(1, min(_MOST_VARIANTS, _MOST_ROWS // len(photos)))
+    extraction = extract(photos, variants, weights, progress)
+    views, samples = extraction.arrays, photos + tabled
+    _check_counts(recipe, own, [photos[i] for i in set(views.get("sample", ()))] + tabled)
+
+    sample = np.concatenate([views["sample"], len(photos) + np.arange(len(tabled))])
+    classes = np.array([labels.index(taught[s.label]) for s in samples])[sample]
+    hanging = np.flatnonzero(views["hanging"])
+    upright = np.array([label in recipe.upright or label == NONE for label in labels])
+    classes[hanging] = np.where(upright[classes[hanging]], labels.index(NONE), -1)
+    table_points = np.array([s.points for s in tabled], np.float32).reshape(-1, 21, 3)
+    points = np.concatenate([views["points"], table_points])
+    plain = np.concatenate([views["plain"], np.ones(len(tabled), bool)])
+    return HandRows(
+        labels, samples, points, views["skin"], classes, sample, plain, extraction.skipped
+    )
+
+
+def _check_counts(recipe: Recipe, own: Sequence[str], samples: Sequence[Sample]) -> None:
+    if len(own) < 2:
+        raise UserError(
+            f"Training {recipe.task} needs at least two labels, and the data has {len(own)}. "
+            "Put each label's pictures in a folder of its name."
+        )
+    counts = Counter(sample.label for sample in samples)
+    if scarce := [label for label in own if counts[label] < _FEWEST_SAMPLES]:
+        raise UserError(
+            f"Too few usable samples of {', '.join(scarce)}. Give each label at least "
+            f"{_FEWEST_SAMPLES} pictures that show a whole hand."
+        )

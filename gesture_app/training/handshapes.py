@@ -1,0 +1,155 @@
+"""Training a handshape model: two branches, fused and calibrated on held-out hands."""
+
+import math
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from gesture_app.core.errors import UserError
+from gesture_app.core.finding import NONE
+from gesture_app.core.progress import Progress
+from gesture_app.methods.fitting import Batch, fit, predict, to_onnx
+from gesture_app.methods.fusion import calibration_error, fit_weights, softmax
+from gesture_app.methods.geometry import GeometryNetwork, normalise, rotate, turn_at_random
+from gesture_app.methods.msdcnn import MSDCNN as MsdcnnNetwork  # noqa: N811
+from gesture_app.models.card import Card, write_model
+from gesture_app.models.handshapes import BRANCHES, GEOMETRY, MSDCNN
+from gesture_app.perception.skin import SIDE_PX
+from gesture_app.runtime.weights import HAND
+from gesture_app.training.credits import credit_sources
+from gesture_app.training.datasets import Sample, hold_out
+from gesture_app.training.hand_rows import HandRows, build_rows
+from gesture_app.training.recipes import RECIPES
+
+_SEED = 0
+_BATCH = {GEOMETRY: 256, MSDCNN: 128}
+_EPOCHS = {GEOMETRY: 14, MSDCNN: 5}
+_STEP_RANGE = {GEOMETRY: (300, 4000), MSDCNN: (60, 3000)}  # more gained nothing on unseen sets
+_SURE = 0.7  # calibrated, so: wrong at most three times in ten at the very threshold
+
+
+def train_handshapes(
+    name: str, found: Collection[Sample], out: Path, weights: Path, progress: Progress
+) -> tuple[Card, list[str]]:
+    """Save a model in `out`. Returns its card, and a line for each file that was skipped."""
+    rows = build_rows(RECIPES[name], list(found), weights, progress)
+    held, how = hold_out([sample for sample in rows.samples if sample.points is None])
+    is_held = [sample in held for sample in rows.samples]
+    scored = rows.of(is_held)
+    if not len(scored):
+        raise UserError("There are too few photos to hold some out. Add more for each label.")
+
+    # A first fit, without the held-out hands, tells how far each branch can be trusted.
+    trial = _fit_branches(rows, rows.of([not held for held in is_held]), "Calibrating", progress)
+    logits = np.stack(
+        [predict(trial[branch], _inputs(rows, branch)[scored]) for branch in BRANCHES]
+    )
+    classes = rows.classes[scored]
+    fused = fit_weights(logits, classes)
+    alone = [fit_weights(one[None], classes)[0] for one in logits]
+    own = np.array([rows.samples[i].label in rows.labels for i in rows.sample[scored]])
+    photos = rows.plain[scored] & own
+
+    final = _fit_branches(rows, rows.of([True] * len(rows.samples)), "Training", progress)
+    card = Card(
+        task=RECIPES[name].task,
+        labels=rows.labels,
+        recipe=name,
+        settings={"seed": _SEED, "weight_fused": _named(fused), "weight_alone": _named(alone)},
+        preprocessing={"landmarks": HAND, "skin": "SGM + k-means", "skin_side_px": SIDE_PX},
+        thresholds={"sure": _SURE},
+        mean_shapes=_mean_shapes(rows),
+        data=credit_sources(rows.samples),
+        validation={"split": how, **_figures(logits[:, photos], fused, classes[photos])},
+    )
+    files = {f"{b}.onnx": to_onnx(final[b], _inputs(rows, b)[:1]) for b in BRANCHES}
+    write_model(out, card, files)
+    return card, rows.skipped
+
+
+def _inputs(rows: HandRows, branch: str) -> Tensor:
+    return torch.from_numpy(rows.points if branch == GEOMETRY else rows.skin)
+
+
+def _fit_branches(
+    rows: HandRows, chosen: np.ndarray, stage: str, progress: Progress
+) -> dict[str, nn.Module]:
+    torch.manual_seed(_SEED)
+    networks = {
+        GEOMETRY: GeometryNetwork(len(rows.labels)),
+        MSDCNN: MsdcnnNetwork(len(rows.labels)),
+    }
+    for branch, network in networks.items():
+        usable = chosen[chosen < len(_inputs(rows, branch))]
+        _fit_branch(network, branch, rows, usable, f"{stage} {branch}", progress)
+    return networks
+
+
+def _fit_branch(
+    network: nn.Module,
+    branch: str,
+    rows: HandRows,
+    chosen: np.ndarray,
+    stage: str,
+    progress: Progress,
+) -> None:
+    size = _BATCH[branch]
+    steps = int(np.clip(_EPOCHS[branch] * len(chosen) // size, *_STEP_RANGE[branch]))
+    weights = rows.weights(chosen)
+    draws = iter(
+        np.random.default_rng(_SEED).choice(chosen, (steps, size), p=weights / weights.sum())
+    )
+    inputs, none = _inputs(rows, branch), rows.labels.index(NONE)
+
+    def next_batch() -> Batch:
+        drawn = next(draws)
+        values, classes = inputs[drawn].float(), torch.from_numpy(rows.classes[drawn])
+        if branch == MSDCNN:
+            values[::2] = values[::2].flip(3)
+            return (values.contiguous(memory_format=torch.channels_last),), classes
+        # Idle hands mostly hang. Raised, the same loose shapes are those of someone talking.
+        idle = (classes == none) & torch.from_numpy(drawn >= len(rows.skin))
+        roll = idle * (torch.rand(size) < 0.5) * torch.rand(size) * math.tau
+        return (turn_at_random(rotate(values, 0 * roll, 0 * roll, roll)),), classes
+
+    fit(network, next_batch, steps, lambda step: progress(stage, step, steps))
+
+
+def _mean_shapes(rows: HandRows) -> dict[str, list[list[float]]]:
+    """Each label's typical hand as (21, 2) points, all facing one way, for the chart."""
+    shapes = {}
+    for index, label in enumerate(rows.labels[:-1]):
+        hands = normalise(torch.from_numpy(rows.points[rows.plain & (rows.classes == index)]))
+        xy = hands[..., :2].numpy()
+        xy = xy[:: max(1, len(xy) // 300)]
+        both = np.concatenate([xy, xy * (-1, 1)])
+        # Signers turn a shape differently, so average only the hands near the most typical one.
+        gaps = np.array([np.linalg.norm(both - one, axis=(1, 2)) for one in xy])
+        typical = np.quantile(gaps, 0.2, axis=1).argmin()
+        mean = both[gaps[typical] <= np.quantile(gaps[typical], 0.2)].mean(axis=0)
+        # As a right hand looks in the mirrored preview: thumb and fingertips to the left.
+        if mean[[4, 8], 0].mean() > 0:
+            mean[:, 0] *= -1
+        shapes[label] = mean.astype(float).round(2).tolist()
+    return shapes
+
+
+def _named(weights: Collection[float]) -> dict[str, float]:
+    return {name: round(float(weight), 4) for name, weight in zip(BRANCHES, weights, strict=True)}
+
+
+def _figures(logits: np.ndarray, fused: np.ndarray, classes: np.ndarray) -> dict[str, Any]:
+    if not len(classes):
+        return {"samples": 0}
+    chances = softmax(np.tensordot(fused, logits, 1))
+    correct = chances.argmax(axis=1) == classes
+    return {
+        "samples": len(classes),
+        "accuracy": round(float(correct.mean()), 4),
+        "accuracy_alone": _named((logits.argmax(axis=2) == classes).mean(axis=1)),
+        "calibration_error": round(calibration_error(chances.max(axis=1), correct), 4),
+    }

@@ -1,0 +1,189 @@
+"""The Live tab."""
+
+import contextlib
+import time
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QInputDialog, QStackedWidget, QWidget
+
+from gesture_app.core.errors import UserError
+from gesture_app.live.events import (
+    Captured,
+    Event,
+    Loading,
+    Recognised,
+    SourceChanged,
+    SourceState,
+    TaskChanged,
+)
+from gesture_app.live.hints import SteadyHint
+from gesture_app.media.sources import is_stream
+from gesture_app.models.card import read_card
+from gesture_app.tasks.protocol import Reading
+from gesture_app.ui.chart import Chart
+from gesture_app.ui.controller import Controller
+from gesture_app.ui.empty_state import EmptyState
+from gesture_app.ui.guesses import Guesses
+from gesture_app.ui.preview import Preview
+from gesture_app.ui.task_choice import TaskBox
+from gesture_app.ui.transcript_panel import TranscriptPanel
+from gesture_app.ui.widgets import (
+    MEDIA_FILTER,
+    STRETCH,
+    Choice,
+    announce,
+    button,
+    card,
+    column,
+    label,
+    row,
+)
+
+Message = tuple[str, str, float | None]
+
+
+class LiveTab(QWidget):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller = controller
+        self._source = Choice("Source", self._pick_source)
+        self._source.setMinimumContentsLength(18)
+        self._speak = QCheckBox("Speak words")
+        self._speak.setAccessibleName("Speak words")
+        self._speak.clicked.connect(lambda on: controller.change("speak", on))
+        self.rate = label(look="muted")
+        toolbar = row(
+            self._source,
+            button("Open file…", self._ask_for_file, "Ctrl+O"),
+            button("Open stream…", self._ask_for_stream, "Ctrl+U"),
+            TaskBox(controller),
+            self._speak,
+            STRETCH,
+            self.rate,
+        )
+        self.preview = Preview("Camera preview")
+        self.empty = EmptyState(
+            button("Try again", self._retry, look="primary"),
+            button("Open a video…", self._ask_for_file),
+            button("Use a phone as camera…", self._ask_for_stream),
+        )
+        self._stage = QStackedWidget()
+        self._stage.addWidget(self.empty)
+        self._stage.addWidget(self.preview)
+        self.guesses, self.chart = Guesses(), Chart()
+        self.panel = TranscriptPanel(controller)
+        main, side = (
+            column(self._stage, self.panel),
+            column(card("Top guesses", self.guesses), card("Handshapes", self.chart)),
+        )
+        main.setStretch(0, 1)
+        side.setStretch(1, 1)
+        body = row(main, side)
+        body.setStretch(0, 7)
+        body.setStretch(1, 3)
+        self.setLayout(column(toolbar, body))
+
+        self._task_message: Message | None = None
+        self._source_message: Message | None = None
+        self._hint = SteadyHint()
+        self._readings, self._counted_s = 0, time.monotonic()
+        timer = QTimer(self, interval=1000)
+        timer.timeout.connect(self._show_rate)
+        timer.start()
+        controller.happened.connect(self._on_event)
+        controller.opening.connect(self._on_opening)
+        controller.sources_changed.connect(self._show_settings)
+        controller.settings_changed.connect(self._show_settings)
+        self._show_settings()
+
+    def _show_settings(self) -> None:
+        controller = self._controller
+        self._source.offer(controller.sources(controller.source), controller.source)
+        self._speak.setChecked(controller.settings.speak)
+        self.preview.mirrored = controller.settings.mirror
+
+    def _on_opening(self) -> None:
+        self._source_message = "Opening…", "", None
+        self._hint, self.preview.hint = SteadyHint(), ""
+        self.preview.show_frame(None)
+        self._show_stage()
+
+    def _on_event(self, event: Event) -> None:
+        match event:
+            case Captured(frame):
+                self.preview.show_frame(frame)
+                return
+            case Recognised(reading):
+                self._show_reading(reading)
+                return
+            case SourceChanged(SourceState.LOST | SourceState.FAILED, message):
+                advice = message.partition(". ")[2]
+                if event.state == SourceState.LOST:
+                    advice += "\nIt will be picked up as soon as it is there."
+                self._source_message = event.headline, advice, None
+                announce(self, message)
+            case SourceChanged(state, message):
+                self._source_message = None
+                ended = state == SourceState.ENDED
+                self._hint = SteadyHint()
+                self.preview.hint = f"{message} Choose it again to replay." if ended else ""
+                self.preview.update()
+            case Loading(stage, done, total):
+                advice = "35 MB, needed once. After that the app works offline."
+                self._task_message = stage, advice, done / max(total, 1)
+            case TaskChanged(problem):
+                self._task_message = ("Recognition has stopped", problem, None) if problem else None
+                announce(self, problem)
+                with contextlib.suppress(UserError):  # already on show, as the problem
+                    self.chart.show_shapes(read_card(self._controller.choice().folder).mean_shapes)
+        self._show_stage()
+
+    def _show_stage(self) -> None:
+        if message := self._task_message or self._source_message:
+            self.empty.say(*message)
+        self._stage.setCurrentWidget(self.empty if message else self.preview)
+
+    def _show_reading(self, reading: Reading) -> None:
+        self._readings += 1
+        self.preview.show_reading(reading)
+        best = reading.guesses[0] if reading.guesses else None
+        self.guesses.show_finding(best)
+        self.chart.highlight(best.label if best and best.sure else "")
+        for found in reading.committed:
+            self.panel.commit(found)
+        if self._hint.update(reading.hint, time.monotonic()):
+            self.preview.hint = self._hint.text
+            announce(self, self._hint.text)
+
+    def _show_rate(self) -> None:
+        now_s = time.monotonic()
+        rate = self._readings / (now_s - self._counted_s)
+        self.rate.setText(f"{rate:.0f} frames/s" if self._readings > 1 else "")
+        self._readings, self._counted_s = 0, now_s
+
+    def _retry(self) -> None:
+        if self._task_message:
+            self._controller.load_task()
+        self._controller.open(self._controller.source)
+
+    def _pick_source(self, source: str) -> None:
+        if source == self._controller.source:  # perhaps a file, which is not to be remembered
+            self._controller.open(source)
+        else:
+            self._controller.change("source", source)
+
+    def _ask_for_file(self) -> None:
+        path, _ = QFileDialog.getOpenFileName(self, "Open a video or picture", "", MEDIA_FILTER)
+        if path:
+            self._controller.open(path)
+
+    def _ask_for_stream(self) -> None:
+        typed, accepted = QInputDialog.getText(
+            self,
+            "Open a stream",
+            "Start an IP camera app on your phone, and type the address that it shows.",
+        )
+        if accepted and (address := typed.strip()):
+            self._controller.change(
+                "source", address if is_stream(address) else f"http://{address}"
+            )

@@ -1,0 +1,187 @@
+"""The Settings tab. Every change takes effect at once and is remembered."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QDoubleSpinBox,
+    QFileDialog,
+    QFormLayout,
+    QFrame,
+    QLayout,
+    QScrollArea,
+    QWidget,
+)
+
+from gesture_app.core.errors import UserError
+from gesture_app.core.settings import RANGES, THEMES, Settings
+from gesture_app.models.library import list_models
+from gesture_app.tasks.catalogue import TASKS, choose
+from gesture_app.ui.controller import Controller
+from gesture_app.ui.widgets import STRETCH, Choice, button, card, column, label, row
+
+_THRESHOLDS = ("min_confidence", "hold_s", "pause_s")
+
+
+class SettingsTab(QScrollArea):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setAccessibleName("Settings")
+        self._controller = controller
+        self._refreshers: list[Callable[[], object]] = []
+        camera = _form(
+            "Camera and look",
+            ("Camera", self._choice("source", "Camera", lambda: controller.sources(""))),
+            ("Theme", self._choice("theme", "Theme", lambda: [(t.title(), t) for t in THEMES])),
+            ("", self._switch("mirror", "Mirror the preview")),
+        )
+        self._models = {
+            task: Choice(f"Model for {task}", partial(self._use_model, task)) for task in TASKS
+        }
+        self._about = {task: label(look="muted", wrap=True) for task in TASKS}
+        self._weights = label(look="muted", wrap=True)
+        weights_buttons = row(
+            button("Use a folder…", self._ask_for_weights),
+            button("Use the download", lambda: controller.change("weights_dir", "")),
+            STRETCH,
+        )
+        models = _form(
+            "Models",
+            *((TASKS[task].title, self._model_row(task)) for task in TASKS),
+            ("Hand networks", column(weights_buttons, self._weights)),
+        )
+        voice = _form(
+            "Voice",
+            ("Voice", self._choice("voice", "Voice", self._voices)),
+            ("Rate", self._number("rate_wpm", "Speaking rate", " words a minute", 10)),
+            ("Volume", self._number("volume", "Volume", "%", 5, scale=100)),
+            (
+                "",
+                row(
+                    button("Test the voice", lambda: controller.say("This is how I sound")), STRETCH
+                ),
+            ),
+        )
+        confidence = self._number("min_confidence", "Confidence needed", "%", 5, scale=100)
+        confidence.setSpecialValueText("The model's own")
+        spelling = _form(
+            "Spelling",
+            ("Confidence needed", confidence),
+            (
+                "Hold a letter for",
+                self._number("hold_s", "Hold a letter for", " ms", 50, scale=1000),
+            ),
+            (
+                "End a word after",
+                self._number("pause_s", "End a word after", " ms", 100, scale=1000),
+            ),
+            ("", row(button("Restore defaults", self._restore_thresholds), STRETCH)),
+        )
+        page = QWidget()
+        halves = row(column(camera, models, STRETCH), column(voice, spelling, STRETCH))
+        halves.setStretch(0, 1)
+        halves.setStretch(1, 1)
+        page.setLayout(halves)
+        self.setWidget(page)
+        for signal in (
+            controller.settings_changed,
+            controller.sources_changed,
+            controller.speech_changed,
+        ):
+            signal.connect(self._refresh)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+        super().showEvent(event)
+
+    def _refresh(self) -> None:
+        if not self.isVisible():
+            return
+        for refresh in self._refreshers:
+            refresh()
+        settings, listings = self._controller.settings, list_models()
+        self._weights.setText(settings.weights_dir or "Downloaded once, then kept in the cache.")
+        for task, box in self._models.items():
+            current = settings.models.get(task, task)
+            about = {m.name: m.description for m in listings if m.card and m.card.task == task}
+            about.setdefault(current, "A model folder of your own")
+            box.offer(((name, name) for name in about), current)
+            self._about[task].setText(about[current])
+
+    def _choice(
+        self, name: str, title: str, options: Callable[[], list[tuple[str, str]]]
+    ) -> Choice:
+        box = Choice(title, partial(self._controller.change, name))
+        self._refreshers.append(
+            lambda: box.offer(options(), getattr(self._controller.settings, name))
+        )
+        return box
+
+    def _switch(self, name: str, title: str) -> QCheckBox:
+        box = QCheckBox(title)
+        box.setAccessibleName(title)
+        box.setChecked(getattr(self._controller.settings, name))
+        box.toggled.connect(partial(self._controller.change, name))
+        return box
+
+    def _number(
+        self, name: str, title: str, unit: str, step: int, scale: int = 1
+    ) -> QDoubleSpinBox:
+        low, high = RANGES[name]
+        box = QDoubleSpinBox(decimals=0, suffix=unit, singleStep=step)
+        box.setKeyboardTracking(False)
+        box.setAccessibleName(title)
+        box.setRange(low * scale, high * scale)
+
+        def show() -> None:
+            box.blockSignals(True)
+            box.setValue(getattr(self._controller.settings, name) * scale)
+            box.blockSignals(False)
+
+        self._refreshers.append(show)
+        box.valueChanged.connect(lambda value: self._controller.change(name, value / scale))
+        return box
+
+    def _model_row(self, task: str) -> QLayout:
+        browse = button("Browse…", partial(self._ask_for_model, task))
+        browse.setAccessibleName(f"Browse for a {task} model")
+        line = row(self._models[task], browse)
+        line.setStretch(0, 1)
+        return column(line, self._about[task])
+
+    def _voices(self) -> list[tuple[str, str]]:
+        return [("System default", ""), *((n, n) for n in self._controller.speaker.voice.names)]
+
+    def _use_model(self, task: str, model: str) -> None:
+        settings = self._controller.settings
+        try:
+            choose(settings, task, model)
+            self._controller.change("models", {**settings.models, task: model})
+        except UserError as error:
+            self._controller.failed.emit(str(error))
+
+    def _ask_for_model(self, task: str) -> None:
+        if folder := QFileDialog.getExistingDirectory(self, "Choose a model's folder"):
+            self._use_model(task, folder)
+
+    def _ask_for_weights(self) -> None:
+        if folder := QFileDialog.getExistingDirectory(self, "Choose the folder of hand networks"):
+            self._controller.change("weights_dir", folder)
+
+    def _restore_thresholds(self) -> None:
+        for name in _THRESHOLDS:
+            self._controller.change(name, getattr(Settings, name))
+
+
+def _form(heading: str, *lines: tuple[str, QWidget | QLayout]) -> QFrame:
+    form = QFormLayout()
+    form.setSpacing(10)
+    form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    for title, field in lines:
+        name = label(title)
+        name.setMinimumHeight(32)
+        form.addRow(name, field)
+    return card(heading, form)

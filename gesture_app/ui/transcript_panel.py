@@ -1,0 +1,109 @@
+"""The transcript, its word suggestions and its buttons."""
+
+from functools import partial
+
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QKeyEvent, QKeySequence, QTextCursor
+from PySide6.QtWidgets import QApplication, QPlainTextEdit, QWidget
+
+from gesture_app.core.finding import WORD, Finding
+from gesture_app.tasks.transcript import Transcript
+from gesture_app.tasks.words import suggest
+from gesture_app.ui.controller import Controller
+from gesture_app.ui.widgets import STRETCH, announce, ask_where_to_save, button, column, label, row
+
+
+class TranscriptPanel(QWidget):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller = controller
+        self.transcript = Transcript()
+        self.editor = QPlainTextEdit(placeholderText="Spelled words appear here")
+        self.editor.setAccessibleName("Transcript")
+        self.editor.setTabChangesFocus(True)
+        self.editor.setUndoRedoEnabled(False)  # one history serves spelling and typing alike
+        self.editor.installEventFilter(self)
+        self.editor.setMinimumHeight(64)
+        self.editor.setMaximumHeight(116)
+        self.editor.textChanged.connect(self._take_typing)
+        self._offered: list[str] = []
+        self._offer_title = label("Did you mean", "muted")
+        self._offers = [button("", partial(self._accept, n), f"Alt+{n + 1}") for n in range(3)]
+        self._undo = button("Undo", self.undo, "Ctrl+Z")
+        self._need_text = [
+            button("Clear", lambda: self.editor.clear(), "Ctrl+L"),
+            button("Copy", self._copy, "Ctrl+Shift+C"),
+            button("Save…", self._save, "Ctrl+S"),
+            button("Speak", self._speak_all, "Ctrl+Return", "primary"),
+        ]
+        actions = row(self._offer_title, *self._offers, STRETCH, self._undo, *self._need_text)
+        layout = column(self.editor, actions)
+        layout.setContentsMargins(0, 0, 0, 0)
+        self.setLayout(layout)
+        self._refresh()
+
+    def commit(self, found: Finding) -> None:
+        if found.kind == WORD:
+            word = self.transcript.end_word()
+            self._controller.say_unless_muted(word)
+            announce(self, word)
+        else:
+            self.transcript.add_letter(found.label)
+        self._refresh()
+
+    def undo(self) -> None:
+        self.transcript.undo()
+        self._refresh()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Keep the editor from claiming Ctrl+Z, so that it reaches the Undo button."""
+        return (
+            event.type() == QEvent.Type.ShortcutOverride
+            and isinstance(event, QKeyEvent)
+            and event.matches(QKeySequence.StandardKey.Undo)
+        )
+
+    def _take_typing(self) -> None:
+        self.transcript.edit(self.editor.toPlainText())
+        self._refresh()
+
+    def _refresh(self) -> None:
+        text, shown = self.transcript.text, self.editor.toPlainText()
+        if text != shown:
+            self.editor.blockSignals(True)
+            if text.startswith(shown):  # appending leaves a correction in progress undisturbed
+                end = QTextCursor(self.editor.document())
+                end.movePosition(QTextCursor.MoveOperation.End)
+                end.insertText(text[len(shown) :])
+            else:
+                self.editor.setPlainText(text)
+                self.editor.moveCursor(QTextCursor.MoveOperation.End)
+            self.editor.blockSignals(False)
+            self.editor.ensureCursorVisible()
+        self._undo.setEnabled(self.transcript.can_undo)
+        for each in self._need_text:
+            each.setEnabled(bool(text))
+        self._offered = suggest(self.transcript.last_word, finished=text[-1:].isspace())
+        self._offer_title.setVisible(bool(self._offered))
+        for index, offer in enumerate(self._offers):
+            offer.setVisible(index < len(self._offered))
+        for offer, word in zip(self._offers, self._offered, strict=False):
+            offer.setText(word)
+            offer.setAccessibleName(f"Use the word {word}")
+
+    def _accept(self, index: int) -> None:
+        word = self._offered[index]
+        self.transcript.replace_last_word(word)
+        self._controller.say_unless_muted(word)
+        self._refresh()
+
+    def _speak_all(self) -> None:
+        self._controller.say(self.editor.textCursor().selectedText() or self.transcript.text)
+
+    def _copy(self) -> None:
+        QApplication.clipboard().setText(self.transcript.text.strip())
+        self._controller.told.emit("Copied the transcript.")
+
+    def _save(self) -> None:
+        if path := ask_where_to_save(self, "Save the transcript", "transcript.txt"):
+            self._controller.save(path, self.transcript.text.strip() + "\n")

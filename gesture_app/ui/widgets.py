@@ -1,0 +1,112 @@
+"""Small builders that give every control a name and keep users' text plain."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFileDialog,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from gesture_app.media.files import IMAGE_SUFFIXES, VIDEO_SUFFIXES
+
+_PATTERNS = sorted(f"*{suffix}" for suffix in IMAGE_SUFFIXES | VIDEO_SUFFIXES)
+MEDIA_FILTER = (
+    f"Pictures and videos ({' '.join(_PATTERNS + [p.upper() for p in _PATTERNS])});;All files (*)"
+)
+STRETCH = None
+Part = QWidget | QLayout | None
+
+
+def label(text: str = "", look: str = "", wrap: bool = False) -> QLabel:
+    """`look` is one of the object names that the theme styles."""
+    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made.setObjectName(look)
+    return made
+
+
+def button(text: str, action: Callable[[], object], key: str = "", look: str = "") -> QPushButton:
+    made = QPushButton(text)
+    made.setObjectName(look)
+    made.setAccessibleName(text.rstrip("…"))
+    made.setAutoDefault(True)  # Enter presses it, as Space does
+    made.clicked.connect(lambda: action())
+    if key:
+        # Its own shortcut, since QPushButton drops one whenever its text changes.
+        QShortcut(QKeySequence(key), made).activated.connect(made.click)
+        made.setToolTip(key)
+        made.setAccessibleDescription(f"Shortcut: {key}")
+    return made
+
+
+class Choice(QComboBox):
+    """A list of (text, value) pairs. `picked` is called only for the user's own choice."""
+
+    def __init__(self, name: str, picked: Callable[[str], object]) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(10)
+        self.activated.connect(lambda index: picked(self.itemData(index)))
+
+    def offer(self, options: Iterable[tuple[str, str]], current: str) -> None:
+        options = list(options)
+        if options != [(self.itemText(i), self.itemData(i)) for i in range(self.count())]:
+            self.clear()
+            for text, value in options:
+                self.addItem(text, value)
+        self.setCurrentIndex(max(0, self.findData(current)))
+
+
+def row(*parts: Part) -> QBoxLayout:
+    return _fill(QHBoxLayout(), parts)
+
+
+def column(*parts: Part) -> QBoxLayout:
+    return _fill(QVBoxLayout(), parts)
+
+
+def card(heading: str, *parts: Part) -> QFrame:
+    frame = QFrame()
+    frame.setObjectName("card")
+    frame.setAccessibleName(heading)
+    layout = column(label(heading, "heading"), *parts)
+    layout.setContentsMargins(14, 12, 14, 12)
+    frame.setLayout(layout)
+    return frame
+
+
+def _fill(layout: QBoxLayout, parts: Iterable[Part]) -> QBoxLayout:
+    layout.setSpacing(8)
+    for part in parts:
+        if part is STRETCH:
+            layout.addStretch()
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(part)
+    return layout
+
+
+def announce(widget: QWidget, text: str) -> None:
+    """Tell a screen reader or braille display."""
+    if text and QAccessible.isActive():
+        QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(widget, text))
+
+
+def ask_where_to_save(parent: QWidget, title: str, name: str) -> Path | None:
+    suffix = Path(name).suffix
+    chosen, _ = QFileDialog.getSaveFileName(
+        parent, title, name, f"{suffix[1:].upper()} (*{suffix})"
+    )
+    return Path(chosen) if chosen else None
