@@ -4,7 +4,7 @@ _SETTLE_S = 0.5
 
 
 class SteadyHint:
-    """`text` follows a hint only once that has stood for half a second."""
+    """`text` shows a hint once it has stood for half a second, and drops it at once."""
 
     def __init__(self) -> None:
         self.text = ""
@@ -15,7 +15,6 @@ class SteadyHint:
         """Whether `text` changed."""
         if hint != self._candidate:
             self._candidate, self._since_s = hint, time_s
-        if hint == self.text or time_s - self._since_s < _SETTLE_S:
-            return False
-        self.text = hint
-        return True
+        before = self.text
+        self.text = hint if time_s - self._since_s >= _SETTLE_S else ""
+        return self.text != before

@@ -27,9 +27,7 @@ class Listing(NamedTuple):
         ]
         figures = self.card.validation
         if isinstance(figures.get("accuracy"), float):
-            parts.append(
-                f"{figures['accuracy']:.1%} right on {figures.get('samples')} unseen photos"
-            )
+            parts.append(f"{figures['accuracy']:.1%} right on {figures.get('samples')} photos")
         return ", ".join(parts)
 
 

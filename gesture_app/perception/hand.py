@@ -1,6 +1,7 @@
 """The one type that describes a hand."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -19,7 +20,7 @@ FINGER_CHAINS = (
 """Runs of landmarks that, drawn as lines, make the skeleton."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Hand:
     """A hand in one frame.
 
@@ -33,18 +34,18 @@ class Hand:
     rightness: float = 0.5
     identity: int = 0
 
-    @property
+    @cached_property
     def centre_px(self) -> np.ndarray:
         """The middle of the palm, which stays put while the fingers move."""
         return np.asarray(self.points_px[PALM_OUTLINE, :2].mean(axis=0))
 
-    @property
+    @cached_property
     def size_px(self) -> float:
         """The palm's length, judged so that it holds when the palm tilts away."""
         length, width = np.linalg.norm(self.points_px[[9, 5]] - self.points_px[[WRIST, 17]], axis=1)
         return max(float(length), 1.4 * float(width), 1.0)
 
-    @property
+    @cached_property
     def shape(self) -> np.ndarray:
         """(21, 2): the points about the palm's middle, in palm lengths."""
         return np.asarray((self.points_px[:, :2] - self.centre_px) / self.size_px)

@@ -6,7 +6,7 @@ import numpy as np
 
 from gesture_app.perception.hand import Hand
 from gesture_app.perception.regions import Region, brighten, middle_level
-from gesture_app.runtime.network import load_picture_network
+from gesture_app.runtime.network import PictureNetwork
 from gesture_app.runtime.weights import HAND
 
 _SIDE_PX = 224
@@ -15,11 +15,11 @@ _DEPTH_UNIT = 0.4  # as in MediaPipe's graph, so that its landmark tables compar
 
 class LandmarkReader:
     def __init__(self, weights: Path, threads: int) -> None:
-        self._network = load_picture_network(weights / HAND, threads)
+        self._network = PictureNetwork(weights / HAND, threads)
 
     def read(self, image_bgr: np.ndarray, region: Region) -> Hand:
         """The hand in `region`; its `score` is low if there is none."""
-        crop = region.crop(image_bgr, _SIDE_PX, self._network.inputs[0][0])
+        crop = region.crop(image_bgr, _SIDE_PX, self._network.picture_bgr)
         brighten(crop, middle_level(crop))
         points, score, handedness, _world = self._network.run()
         to_frame = region.to_frame(_SIDE_PX)

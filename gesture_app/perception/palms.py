@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from gesture_app.perception.regions import Region, brighten, upright_angle
-from gesture_app.runtime.network import load_picture_network
+from gesture_app.runtime.network import PictureNetwork
 from gesture_app.runtime.weights import PALM
 
 _SIDE_PX = 192
@@ -36,12 +36,12 @@ def _anchors_px() -> np.ndarray:
 
 class PalmDetector:
     def __init__(self, weights: Path, threads: int) -> None:
-        self._network = load_picture_network(weights / PALM, threads)
+        self._network = PictureNetwork(weights / PALM, threads)
         self._anchors_px = _anchors_px()
 
     def hand_regions(self, image_bgr: np.ndarray, view: View, min_score: float) -> list[Region]:
         """Where hands may be, likeliest first. Overlapping detections are averaged by score."""
-        crop = self._network.inputs[0][0]
+        crop = self._network.picture_bgr
         view.region.crop(image_bgr, _SIDE_PX, crop, cv2.BORDER_CONSTANT)
         if view.lift_to:
             brighten(crop, shadow_level(crop), view.lift_to)

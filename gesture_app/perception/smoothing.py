@@ -23,7 +23,7 @@ class PointSmoother:
         share = _blend(_RESTING_CUTOFF_HZ + _CUTOFF_HZ_PER_SPEED * speed, step_s)
         self._points_px = self._points_px + share * change_px
         self._time_s = time_s
-        return self._points_px
+        return np.asarray(self._points_px)
 
 
 def _blend(cutoff_hz: float | np.ndarray, step_s: float) -> float | np.ndarray:

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
+import cv2
 import numpy as np
 
 from gesture_app.core.errors import UserError
@@ -14,7 +15,6 @@ from gesture_app.core.errors import UserError
 sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
 
 import openvino as ov
-from openvino.preprocess import ColorFormat, PrePostProcessor
 
 
 @functools.cache
@@ -54,15 +54,18 @@ class Network:
         return self.outputs
 
 
-def load_picture_network(path: Path, threads: int) -> Network:
-    """Load a network that wants RGB from 0 to 1, so that it takes uint8 BGR."""
-    model = _core().read_model(path)
-    steps = PrePostProcessor(model)
-    picture = steps.input()
-    picture.tensor().set_element_type(ov.Type.u8).set_layout(ov.Layout("NHWC"))
-    picture.tensor().set_color_format(ColorFormat.BGR)
-    picture.preprocess().convert_color(ColorFormat.RGB).convert_element_type(ov.Type.f32).scale(255)
-    return Network(steps.build(), fast_precision(), threads)
+class PictureNetwork(Network):
+    """A network that wants one square RGB picture from 0 to 1. Fill `picture_bgr`, then `run`."""
+
+    def __init__(self, path: Path, threads: int) -> None:
+        super().__init__(_core().read_model(path), fast_precision(), threads)
+        self.picture_bgr = np.zeros(self.inputs[0].shape[1:], np.uint8)
+
+    def run(self) -> list[np.ndarray]:
+        # Five times faster here than as OpenVINO's own preprocessing steps.
+        rgb = cv2.cvtColor(self.picture_bgr, cv2.COLOR_BGR2RGB)
+        np.multiply(rgb, np.float32(1 / 255), out=self.inputs[0][0])
+        return super().run()
 
 
 def load_onnx(path: Path) -> Network:

@@ -7,7 +7,6 @@ import queue
 import signal
 import subprocess
 import sys
-import tempfile
 import threading
 import time
 from collections.abc import Sequence
@@ -84,17 +83,12 @@ class _Engine:
     """The child process. `answers` gets its lines, then "" when it ends."""
 
     def __init__(self, command: Sequence[str]) -> None:
-        # pyttsx3 plays from a temporary file, which a killed engine would leave behind.
-        self._scratch = tempfile.TemporaryDirectory(
-            prefix="gesture-app-", ignore_cleanup_errors=True
-        )
         self._process = subprocess.Popen(
             command,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             text=True,
-            env={**os.environ, "TMPDIR": self._scratch.name},
             start_new_session=True,  # so that its sound player dies with it
         )
         self.answers: queue.SimpleQueue[str] = queue.SimpleQueue()
@@ -114,7 +108,6 @@ class _Engine:
             else:
                 os.killpg(self._process.pid, signal.SIGKILL)
             self._listener.join()
-        self._scratch.cleanup()
 
     def _listen(self) -> None:
         for line in self._process.stdout or ():

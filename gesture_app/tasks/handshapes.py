@@ -24,9 +24,10 @@ _RECLASSIFY_S = 0.1  # how long an answer stands for a hand that is unchanged, o
 _UNCHANGED_FINGERS = 0.06  # palm lengths
 _IN_FLIGHT_SPEED = 2.0  # palm lengths a second; far too fast for a held letter
 _MIN_WRITING_SCORE = 0.7  # the tracker follows fainter hands than are worth reading
+_MOST_IDLE_TO_OPEN = 0.06
 _STICKINESS = 0.3
 _TALKING_SPEED, _TALKING_S = 1.0, 0.3
-_RAISED_PALMS = 1.0
+_RAISED_PALMS, _TOUCHING_PALMS, _MIRRORING_PALMS = 1.5, 1.5, 0.25
 
 
 class HandshapeTask:
@@ -41,11 +42,9 @@ class HandshapeTask:
 
     def _begin(self) -> None:
         self._tracker = HandTracker(self._finder)
-        self._speller = Speller(
-            self._settings, lambda chances, last: self._judge(chances, last.box)
-        )
+        self._speller = Speller(self._settings, self._judge_hold)
         self._previous: dict[int, Hand] = {}
-        self._previous_s = self._other_moved_s = -math.inf
+        self._previous_s = self._two_handed_s = -math.inf
         self._signing = 0
         self._classified: Pose | None = None
         self._skin_mask: np.ndarray | None = None
@@ -135,12 +134,20 @@ class HandshapeTask:
         return travel / (time_s - self._previous_s)
 
     def _is_talking(self, signing: Hand, hands: Sequence[Hand], time_s: float) -> bool:
-        """Spelling takes one hand. When the other is up and moving too, this is gesture."""
+        """Spelling takes one hand. When the other moves beside it, touches it or mirrors it, the
+        two are gesturing or at rest."""
         for other in hands:
-            raised = other.centre_px[1] - signing.centre_px[1] < _RAISED_PALMS * signing.size_px
-            if other is not signing and raised and self._speed(other, time_s) > _TALKING_SPEED:
-                self._other_moved_s = time_s
-        return time_s - self._other_moved_s < _TALKING_S
+            across, below = (other.centre_px - signing.centre_px) / signing.size_px
+            if other is signing or below > _RAISED_PALMS:
+                continue
+            mirror_gap = np.linalg.norm(other.shape * (-1, 1) - signing.shape, axis=1).mean()
+            if (
+                self._speed(other, time_s) > _TALKING_SPEED
+                or math.hypot(across, below) < _TOUCHING_PALMS
+                or mirror_gap < _MIRRORING_PALMS
+            ):
+                self._two_handed_s = time_s
+        return time_s - self._two_handed_s < _TALKING_S
 
     def _pose_of(self, hand: Hand, time_s: float, frame: Frame | None) -> Pose:
         box = hand.box(frame.image_bgr.shape, frame.scale) if frame else None
@@ -157,6 +164,16 @@ class HandshapeTask:
         chances = self._model.probabilities(hand.points_px, skin.channels() if skin else None)
         self._classified = Pose(*place, chances, self._judge(chances, box))
         return self._classified
+
+    def _judge_hold(self, chances: np.ndarray, last: Finding, mid_word: bool) -> Finding:
+        """Idle hands pass through letter-like shapes, so a word must open with no doubt that this
+        is spelling. Inside a word that is known, and only the choice of letter is in doubt."""
+        idle = chances[self._model.none]
+        if mid_word and idle < 0.5:
+            chances = chances / (1 - idle)
+            chances[self._model.none] = 0
+        letter = self._judge(chances, last.box)
+        return letter if mid_word or idle < _MOST_IDLE_TO_OPEN else replace(letter, sure=False)
 
     def _judge(self, chances: np.ndarray, box: Box | None) -> Finding:
         best, *others = self._model.rank(chances)

@@ -19,7 +19,7 @@ _AGREEING_SHARE = 0.7
 _NEW_SHAPE_FINGERS = 0.12
 # A bounce or slide covers this distance within this time. Slower movement is drift.
 _BOUNCE_TRAVEL, _BOUNCE_S = 0.35, 0.35
-_REFORM_FINGERS, _REFORM_S = 0.45, 0.06
+_REFORM_FINGERS, _REFORM_S = 0.35, 0.06
 _DROPOUT_S = 0.3  # the tracker may lose a held hand this long without doubling its letter
 _LINGER_PAUSES = 3  # a hand that stays up ends its word after this many pause lengths
 
@@ -45,11 +45,18 @@ class Pose:
         gaps = self.shape[_FINGERTIPS] - other.shape[_FINGERTIPS]
         return float(np.hypot(gaps[:, 0], gaps[:, 1]).max())
 
+    def curl_from(self, other: "Pose") -> float:
+        """The same, counting only movement toward or away from the palm."""
+        now, then = (np.linalg.norm(pose.shape[_FINGERTIPS], axis=1) for pose in (self, other))
+        return float(np.abs(now - then).max())
+
+
+Judge = Callable[[np.ndarray, Finding, bool], Finding]
+"""Makes a finding of a hold's mean chances, its last guess, and whether a word is under way."""
+
 
 class Speller:
-    """`judge` turns the chances averaged over a hold, and its last guess, into a finding."""
-
-    def __init__(self, settings: Settings, judge: Callable[[np.ndarray, Finding], Finding]) -> None:
+    def __init__(self, settings: Settings, judge: Judge) -> None:
         self._settings = settings
         self._judge = judge
         self._still: deque[Pose] = deque()  # the poses since the hand settled
@@ -104,11 +111,11 @@ class Speller:
     def _watch_for_release(self, pose: Pose) -> None:
         if self._written is None:
             return
-        if pose.fingers_from(self._written) < _REFORM_FINGERS:
+        if not self._is_unlike(pose, self._written):
             self._unlike_since_s = None
         elif self._unlike_since_s is None:
             self._unlike_since_s = pose.time_s
-        elif pose.time_s - self._unlike_since_s >= _REFORM_S and not self._looks_written(pose):
+        elif pose.time_s - self._unlike_since_s >= _REFORM_S:
             self._written, self._unlike_since_s = None, None
         while self._trail and pose.time_s - self._trail[0].time_s > _BOUNCE_S:
             self._trail.popleft()
@@ -116,10 +123,12 @@ class Speller:
             self._bounced = True
         self._trail.append(pose)
 
-    def _looks_written(self, pose: Pose) -> bool:
-        """A hand that only turns moves its fingertips too, but still shows the same letter."""
-        assert self._written
-        return pose.guess.sure and pose.guess.label == self._written.guess.label
+    def _is_unlike(self, pose: Pose, written: Pose) -> bool:
+        """Whether the shape has been let go. A hand that only turns moves its fingertips too, but
+        curls none and still shows the same letter."""
+        same_letter = pose.guess.sure and pose.guess.label == written.guess.label
+        moved = pose.curl_from(written) if same_letter else pose.fingers_from(written)
+        return moved >= _REFORM_FINGERS
 
     def _extend_hold(self, pose: Pose) -> None:
         still = self._still
@@ -140,7 +149,8 @@ class Speller:
         self.held = min(1.0, (pose.time_s - still[0].time_s + 1e-6) / self._settings.hold_s)
         if self.held < 1:
             return None
-        letter = self._judge(np.mean([past.chances for past in still], axis=0), pose.guess)
+        chances = np.mean([past.chances for past in still], axis=0)
+        letter = self._judge(chances, pose.guess, bool(self._word))
         agreeing = sum(past.guess.label == letter.label for past in still)
         if (
             letter.sure

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from gesture_app.core.tables import read_table
 from gesture_app.media.files import is_media, visible_files
 from gesture_app.training.landmark_tables import is_landmark_table, read_landmark_table
 
+_FOLDS = 3
 _HELD_OUT_SHARE = 0.2
 _SIGNER_PREFIX = re.compile(r"s\d+(?=[_-])", re.IGNORECASE)
 
@@ -59,19 +60,40 @@ def read_dataset(root: Path) -> list[Sample]:
     return samples
 
 
-def hold_out(samples: Sequence[Sample]) -> tuple[set[Sample], str]:
+def folds(samples: Sequence[Sample], labels: Collection[str]) -> tuple[list[set[Sample]], str]:
+    """Groups of samples to leave out in turn, and how they were chosen.
+
+    Another room and camera is the truest stand-in for a stranger, so with three or more sets
+    that show most of the `labels`, each such set is a fold. Otherwise there is one fold.
+    """
+    broad = [
+        set(members)
+        for members in _by_collection(samples)
+        if 2 * len({sample.label for sample in members} & set(labels)) > len(labels)
+    ]
+    if len(broad) >= _FOLDS:
+        return sorted(broad, key=len)[-_FOLDS:], "each set of photos in turn"
+    held, how = _hold_out(samples)
+    return [held], how
+
+
+def _by_collection(samples: Sequence[Sample]) -> list[list[Sample]]:
+    collections = defaultdict(list)
+    for sample in samples:
+        collections[sample.collection].append(sample)
+    return list(collections.values())
+
+
+def _hold_out(samples: Sequence[Sample]) -> tuple[set[Sample], str]:
     """The samples to score on, and how they were chosen.
 
     From each set with several signers, the last fifth of them. From a set that names none, the
     highest fifth of each label's file numbers, since neighbours tend to be one person. A set of
     one signer stays whole in training, unless there is nothing else to hold out.
     """
-    collections = defaultdict(list)
-    for sample in samples:
-        collections[sample.collection].append(sample)
     held: set[Sample] = set()
     ways = set()
-    for members in collections.values():
+    for members in _by_collection(samples):
         signers = sorted({sample.signer for sample in members})
         if len(signers) > 1:
             last = set(signers[-_share_of(len(signers)) :])

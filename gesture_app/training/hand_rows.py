@@ -16,6 +16,7 @@ from gesture_app.training.recipes import Recipe
 
 _MOST_VARIANTS, _MOST_ROWS = 16, 120_000  # a large set needs fewer variants; this bounds memory
 _NONE_WEIGHT = 3.0  # `none` covers far more shapes than any letter does
+_IDLE_WEIGHT = 10.0  # real idle hands, against the `none` rows that are made from other labels
 _FEWEST_SAMPLES = 2
 
 
@@ -47,9 +48,10 @@ class HandRows:
         classes = self.classes[rows]
         cell = collection * len(self.labels) + classes
         weights = np.bincount(cell)[cell] ** -0.5
+        weights[(classes == self.labels.index(NONE)) & (rows >= len(self.skin))] *= _IDLE_WEIGHT
         weights /= np.bincount(classes, weights)[classes]
         weights[classes == self.labels.index(NONE)] *= _NONE_WEIGHT
-        return weights
+        return np.asarray(weights)
 
 
 def build_rows(

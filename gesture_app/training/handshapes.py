@@ -1,7 +1,7 @@
 """Training a handshape model: two branches, fused and calibrated on held-out hands."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -21,15 +21,15 @@ from gesture_app.models.handshapes import BRANCHES, GEOMETRY, MSDCNN
 from gesture_app.perception.skin import SIDE_PX
 from gesture_app.runtime.weights import HAND
 from gesture_app.training.credits import credit_sources
-from gesture_app.training.datasets import Sample, hold_out
+from gesture_app.training.datasets import Sample, folds
 from gesture_app.training.hand_rows import HandRows, build_rows
 from gesture_app.training.recipes import RECIPES
 
 _SEED = 0
 _BATCH = {GEOMETRY: 256, MSDCNN: 128}
-_EPOCHS = {GEOMETRY: 14, MSDCNN: 5}
-_STEP_RANGE = {GEOMETRY: (300, 4000), MSDCNN: (60, 3000)}  # more gained nothing on unseen sets
-_SURE = 0.7  # calibrated, so: wrong at most three times in ten at the very threshold
+_EPOCHS = {GEOMETRY: 14, MSDCNN: 3}
+_STEP_RANGE = {GEOMETRY: (300, 4000), MSDCNN: (60, 2000)}  # more gained little on unseen sets
+_SURE = 0.6  # a sure letter is half again as likely as all other answers together
 
 
 def train_handshapes(
@@ -37,22 +37,15 @@ def train_handshapes(
 ) -> tuple[Card, list[str]]:
     """Save a model in `out`. Returns its card, and a line for each file that was skipped."""
     rows = build_rows(RECIPES[name], list(found), weights, progress)
-    held, how = hold_out([sample for sample in rows.samples if sample.points is None])
-    is_held = [sample in held for sample in rows.samples]
-    scored = rows.of(is_held)
-    if not len(scored):
-        raise UserError("There are too few photos to hold some out. Add more for each label.")
-
-    # A first fit, without the held-out hands, tells how far each branch can be trusted.
-    trial = _fit_branches(rows, rows.of([not held for held in is_held]), "Calibrating", progress)
-    logits = np.stack(
-        [predict(trial[branch], _inputs(rows, branch)[scored]) for branch in BRANCHES]
-    )
+    groups, how = folds([s for s in rows.samples if s.points is None], rows.labels)
+    scored, logits = _held_out_logits(rows, groups, progress)
     classes = rows.classes[scored]
-    fused = fit_weights(logits, classes)
-    alone = [fit_weights(one[None], classes)[0] for one in logits]
-    own = np.array([rows.samples[i].label in rows.labels for i in rows.sample[scored]])
-    photos = rows.plain[scored] & own
+    # Strangers are harder than held-out photos and easier than altered ones: weigh both alike.
+    plain = rows.plain[scored]
+    mixed = plain | (np.random.default_rng(_SEED).random(len(plain)) < plain.mean())
+    fused = fit_weights(logits[:, mixed], classes[mixed])
+    alone = [fit_weights(one[None, mixed], classes[mixed])[0] for one in logits]
+    photos = plain & [rows.samples[i].label in rows.labels for i in rows.sample[scored]]
 
     final = _fit_branches(rows, rows.of([True] * len(rows.samples)), "Training", progress)
     card = Card(
@@ -69,6 +62,22 @@ def train_handshapes(
     files = {f"{b}.onnx": to_onnx(final[b], _inputs(rows, b)[:1]) for b in BRANCHES}
     write_model(out, card, files)
     return card, rows.skipped
+
+
+def _held_out_logits(
+    rows: HandRows, groups: Sequence[Collection[Sample]], progress: Progress
+) -> tuple[np.ndarray, np.ndarray]:
+    """The rows of the groups, and their (branches, n, classes) logits from fits without them."""
+    scored, logits = [], []
+    for number, group in enumerate(groups, 1):
+        held = rows.of([sample in group for sample in rows.samples])
+        if not len(held):
+            raise UserError("There are too few photos to hold some out. Add more for each label.")
+        rest = rows.of([sample not in group for sample in rows.samples])
+        trial = _fit_branches(rows, rest, f"Calibrating {number}/{len(groups)}:", progress)
+        scored.append(held)
+        logits.append([predict(trial[name], _inputs(rows, name)[held]) for name in BRANCHES])
+    return np.concatenate(scored), np.concatenate(logits, axis=1)
 
 
 def _inputs(rows: HandRows, branch: str) -> Tensor:

@@ -17,14 +17,17 @@ _SHADE, _WHITE = QColor(0, 0, 0, 190), QColor("white")
 _MARGIN = 12
 
 
-def draw_skeleton(painter: QPainter, points: np.ndarray, colour: QColor, width: float) -> None:
-    """`points` is (21, 2) in the painter's own units."""
+def round_pen(colour: QColor, width: float) -> QPen:
+    ends = Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
+    return QPen(colour, width, Qt.PenStyle.SolidLine, *ends)
+
+
+def _draw_skeleton(painter: QPainter, points: np.ndarray) -> None:
     joints = [QPointF(x, y) for x, y in points.tolist()]
-    round_ends = Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
-    painter.setPen(QPen(colour, width, *round_ends))
+    painter.setPen(round_pen(_WHITE, 2))
     for chain in FINGER_CHAINS:
         painter.drawPolyline(QPolygonF([joints[index] for index in chain]))
-    painter.setPen(QPen(colour, 2.2 * width, *round_ends))
+    painter.setPen(round_pen(_SURE, 6))
     painter.drawPoints(QPolygonF(joints[4::4]))
 
 
@@ -76,7 +79,7 @@ class Preview(QWidget):
             return np.asarray(points_px * zoom + (area.left(), area.top()))
 
         for hand in self.reading.hands:
-            draw_skeleton(painter, place(hand.points_px[:, :2]), _WHITE, 2)
+            _draw_skeleton(painter, place(hand.points_px[:, :2]))
         for guess in self.reading.guesses:
             if guess.box and guess.label != NONE:
                 corners = place(np.reshape(guess.box, (2, 2)).cumsum(axis=0) / frame.scale)

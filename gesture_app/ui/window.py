@@ -51,10 +51,11 @@ class MainWindow(QMainWindow):
         layout.setContentsMargins(4, 0, 4, 0)
         body.setLayout(layout)
         self.setCentralWidget(body)
-        self.speech, self.silence = label(), label(look="warning")
+        self.speech, self.silence = label(), label(look="warning", wrap=True)
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().addPermanentWidget(self.speech)
-        self.statusBar().addPermanentWidget(self.silence)
+        self.statusBar().addPermanentWidget(self.silence, 1)
+        self.silence.hide()
 
         controller.failed.connect(self._show_problem)
         controller.told.connect(self._show_message)
@@ -101,4 +102,5 @@ class MainWindow(QMainWindow):
         silence = f"Speech is silent. {state.problem}" if state.problem else ""
         if silence != self.silence.text():
             self.silence.setText(silence)
+            self.silence.setVisible(bool(silence))
             announce(self, silence)

@@ -1,0 +1,52 @@
+import cv2
+import numpy as np
+import pytest
+
+from gesture_app.core.frame import Frame
+from gesture_app.core.settings import Settings
+from gesture_app.media.images import read_image
+from gesture_app.tasks.answers import answer
+from gesture_app.tasks.catalogue import choose
+from gesture_app.tasks.framing import NO_HAND, OUT_OF_VIEW, TOO_CLOSE
+from tests.staging import stage
+
+
+@pytest.mark.parametrize("letter", "ABLVWY")
+def test_a_strangers_letter_is_read_from_either_hand(letters, photo, letter):
+    image = read_image(photo(letter)).image_bgr
+    assert answer(letters, Frame(image)).text == letter
+    assert answer(letters, Frame(cv2.flip(image, 1))).text == letter
+
+
+def test_an_open_hand_is_five_and_no_letter(letters, data):
+    frame = read_image(min((data / "handshapes" / "train" / "digits" / "5").iterdir()))
+    assert answer(choose(Settings(), "digits").load(), frame).text == "5"
+    (found,) = answer(letters, frame).findings
+    assert (found.label, found.sure) == ("none", False)
+
+
+def test_limited_labels_never_force_a_sure_answer(weights, photo):
+    task = choose(Settings(), "letters", only=["a", "L"]).load()
+    assert answer(task, read_image(photo("L"))).text == "L"
+    (found,) = answer(task, read_image(photo("B"))).findings
+    assert found.label in "AL" and not found.sure
+
+
+@pytest.mark.parametrize("fps", [15, 30])
+def test_a_staged_clip_is_spelled(letters, photo, fps):
+    assert answer(letters, stage("BALL WAY", photo, fps).frames).text == "BALL WAY"
+
+
+def test_the_signer_is_told_how_to_place_the_hand(letters, photo):
+    def hint(image):
+        letters.finish()
+        return [letters.update(Frame(np.ascontiguousarray(image), n / 30)) for n in range(12)][
+            -1
+        ].hint
+
+    image = read_image(photo("B")).image_bgr
+    x, y, width, height = letters.read_photo(Frame(image)).guesses[0].box
+    assert hint(image) == ""
+    assert hint(image * 0) == NO_HAND
+    assert hint(image[y + height // 5 :]) == OUT_OF_VIEW
+    assert hint(image[y : y + height, x - 10 : x + width + 10]) == TOO_CLOSE
