@@ -30,6 +30,7 @@ _IDLE_SEARCH_EVERY_S = 0.3
 _REREAD_EVERY_S = 0.3  # a hand that looks unchanged is still read this often
 _CARRY_S = 0.075  # optical flow may carry a reading this long: two frames at 30 a second
 _SETTLED_PALMS = 0.12
+_MOST_SETTLING_READS = 2  # on some hands the readings swing for ever
 _OUTGROWN = 1.12  # a hand this much larger than its crop has fingers outside it: look wider
 _REMEMBER_S = 0.5  # a hand that returns this soon keeps its identity
 _TRACKED_OVERLAP = 0.35  # a palm that overlaps a track this much is that hand
@@ -46,6 +47,7 @@ class _Track:
     read_s: float
     patch: Patch | None = None  # how it looked when it was read
     settled: bool = False
+    still_frames: int = 0
     lost: bool = False
 
 
@@ -86,7 +88,9 @@ class HandTracker:
             return False
         now = Patch(frame.image_bgr, track.patch.region)
         if np.count_nonzero(track.patch.changes(now)) < _CHANGED_PIXELS:
-            return track.settled
+            track.still_frames += 1
+            return track.settled or track.still_frames > _MOST_SETTLING_READS
+        track.still_frames = 0
         if waited_s > _CARRY_S:
             return False
         points_px = track.patch.carry(track.reading.points_px, now)

@@ -24,9 +24,8 @@ _RECLASSIFY_S = 0.1  # how long an answer stands for a hand that is unchanged, o
 _UNCHANGED_FINGERS = 0.06  # palm lengths
 _IN_FLIGHT_SPEED = 2.0  # palm lengths a second; far too fast for a held letter
 _MIN_WRITING_SCORE = 0.7  # the tracker follows fainter hands than are worth reading
-_MOST_IDLE_TO_OPEN = 0.06
 _STICKINESS = 0.3
-_TALKING_SPEED, _TALKING_S = 1.0, 0.3
+_TALKING_SPEED, _TALKING_S = 1.0, 0.2
 _RAISED_PALMS, _TOUCHING_PALMS, _MIRRORING_PALMS = 1.5, 1.5, 0.25
 
 
@@ -166,14 +165,12 @@ class HandshapeTask:
         return self._classified
 
     def _judge_hold(self, chances: np.ndarray, last: Finding, mid_word: bool) -> Finding:
-        """Idle hands pass through letter-like shapes, so a word must open with no doubt that this
-        is spelling. Inside a word that is known, and only the choice of letter is in doubt."""
+        """Inside a word this is known to be spelling, and only the choice of letter is in doubt."""
         idle = chances[self._model.none]
         if mid_word and idle < 0.5:
             chances = chances / (1 - idle)
             chances[self._model.none] = 0
-        letter = self._judge(chances, last.box)
-        return letter if mid_word or idle < _MOST_IDLE_TO_OPEN else replace(letter, sure=False)
+        return self._judge(chances, last.box)
 
     def _judge(self, chances: np.ndarray, box: Box | None) -> Finding:
         best, *others = self._model.rank(chances)

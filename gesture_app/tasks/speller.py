@@ -14,6 +14,8 @@ _FINGERTIPS = [4, 8, 12, 16, 20]
 # A hand is still while it stays within these for the hold; a natural tremor is under half of them.
 _STILL_TRAVEL = 0.2
 _STILL_FINGERS = 0.25
+_CLEAR, _CLEAR_SLACK = 0.8, 2.5
+_OPENING_CONFIDENCE = 0.8  # chosen on idle hands, whose false letters mostly fall under it
 _AGREEING_SHARE = 0.7
 # The smallest real change between letters, the thumb from N to T, moves a tip by about twice this.
 _NEW_SHAPE_FINGERS = 0.12
@@ -63,6 +65,7 @@ class Speller:
         self._trail: deque[Pose] = deque()  # the poses that a bounce is measured over
         self._word: list[Finding] = []
         self._written: Pose | None = None  # the last letter, until the hand lets go of it
+        self._doubted: Pose | None = None
         self._bounced = False
         self._unlike_since_s: float | None = None
         self._seen_s = self._spelling_s = -math.inf
@@ -83,14 +86,28 @@ class Speller:
             self._spelling_s = time_s
         self._watch_for_release(pose)
         self._extend_hold(pose)
-        if not may_write:
-            self._still.clear()
-        elif letter := self._held_letter(pose):
-            self._word.append(letter)
-            self._written, self._bounced = replace(pose, guess=letter), False
-            self._trail.clear()
-            committed.append(letter)
+        if may_write and (letter := self._held_letter(pose)):
+            committed += self._write(replace(pose, guess=letter))
         return committed
+
+    def _write(self, held: Pose) -> list[Finding]:
+        """Idle hands fall into letter-like shapes, so a doubtful letter opens no word. It is kept,
+        and written as soon as a second letter shows that this is spelling."""
+        letters, earlier = [held.guess], self._doubted
+        if (
+            earlier
+            and held.time_s - earlier.time_s < self._settings.pause_s
+            and held.guess.label != earlier.guess.label
+            and held.fingers_from(earlier) >= _STILL_FINGERS
+        ):
+            letters.insert(0, earlier.guess)
+        elif not self._word and held.guess.confidence < _OPENING_CONFIDENCE:
+            self._doubted, self.unsure = held, True
+            return []
+        self._word += letters
+        self._written, self._doubted, self._bounced = held, None, False
+        self._trail.clear()
+        return letters
 
     def _has_paused(self, time_s: float) -> bool:
         pause_s = self._settings.pause_s
@@ -136,7 +153,7 @@ class Speller:
             still.popleft()
         for index in reversed(range(len(still))):
             past = still[index]
-            if pose.travel_from(past) > _STILL_TRAVEL or pose.fingers_from(past) > _STILL_FINGERS:
+            if not _is_still(past, pose):
                 for _ in range(index + 1):
                     still.popleft()
                 break
@@ -170,6 +187,20 @@ class Speller:
         # Words double a letter but do not triple it, so a wandering fist writes no more.
         doubled = label.isalpha() and [letter.label for letter in self._word[-2:]] == [label] * 2
         return self._bounced and not doubled
+
+
+def _is_still(past: Pose, pose: Pose) -> bool:
+    # Hidden fingers' landmarks wobble on a hand at rest. While the letter stays clear, only the
+    # palm's place is held to the strict limit.
+    clear = all(
+        g.label == pose.guess.label and g.confidence >= _CLEAR for g in (past.guess, pose.guess)
+    )
+    slack = _CLEAR_SLACK if clear else 1.0
+    return (
+        math.dist(pose.centre_px, past.centre_px) <= _STILL_TRAVEL * pose.size_px
+        and pose.travel_from(past) <= slack * _STILL_TRAVEL
+        and pose.fingers_from(past) <= slack * _STILL_FINGERS
+    )
 
 
 def _word_of(letters: Sequence[Finding]) -> Finding:

@@ -5,9 +5,11 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from gesture_app.core.finding import words_of
+from gesture_app.core.finding import Finding, words_of
+from gesture_app.core.settings import Settings
 from gesture_app.media.images import read_image
 from gesture_app.perception.hand import Hand
+from gesture_app.tasks.speller import Pose, Speller
 
 LETTERS = "ABILVWY"
 
@@ -115,6 +117,21 @@ def test_a_pause_ends_the_word_and_a_gap_does_not(signer):
     signer.spell("BY").away(1.4)
     assert words_of(signer.findings) == "BY"
     assert signer.spell("WA").away(0.6).spell("Y").text == "BY WAY"
+
+
+def test_a_doubtful_first_letter_waits_for_a_second():
+    def held(label, confidence, shape, start_s):
+        guess = Finding("letter", label, confidence, True)
+        poses = (
+            Pose(start_s + n / 30, np.zeros(2), 80, np.full((21, 2), shape), 1, guess)
+            for n in range(15)
+        )
+        return [found.label for pose in poses for found in speller.update(pose.time_s, pose)]
+
+    speller = Speller(Settings(), lambda chances, last, mid_word: last)
+    assert held("C", 0.65, 0, start_s=0) == []
+    assert held("A", 0.65, 1, start_s=5) == []
+    assert held("N", 0.95, 2, start_s=5.6) == ["A", "N"]
 
 
 def test_a_hanging_hand_writes_nothing(signer, shapes):
