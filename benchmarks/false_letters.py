@@ -4,15 +4,13 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
-import numpy as np
-
 from benchmarks.common import DATA, print_machine
-from gesture_app.core.finding import WORD, Finding
+from gesture_app.core.finding import NONE, WORD, Finding
 from gesture_app.core.settings import Settings
 from gesture_app.media.videos import Clip
-from gesture_app.perception.hand import Hand
 from gesture_app.tasks.answers import answer
 from gesture_app.tasks.catalogue import choose
+from gesture_app.training.datasets import read_dataset
 
 SIGNS = DATA / "signs"
 
@@ -34,25 +32,17 @@ def on_clips(task, name: str, paths: Iterable[Path]) -> None:
     show(name, findings, seconds)
 
 
-def on_idle_landmarks(task, fps: int) -> None:
-    """The set records neither frame size nor rate: 640x480 is assumed, and two rates are tried."""
-    with np.load(SIGNS / "traduttore" / "sequences.npz") as stored:
-        idle = stored["hands"][stored["labels"] == "idle"] * np.float32([640, 480, 640])
-    findings = []
-    for sequence in idle:
-        for number, slots in enumerate(sequence):
-            hands = [Hand(p, identity=i + 1) for i, p in enumerate(slots) if np.isfinite(p).all()]
-            findings += task.follow(hands, number / fps).committed
-        task.finish()
-    show(f"traduttore idle, at {fps} frames/s", findings, idle.shape[0] * idle.shape[1] / fps)
+def on_idle_landmarks(task) -> None:
+    idle = [s.motion for s in read_dataset(SIGNS / "traduttore") if s.label == NONE]
+    findings = [found for motion in idle for found in task.read_landmarks(motion)]
+    show("traduttore idle", findings, sum(len(m.times_s) * m.times_s[1] for m in idle))
 
 
 def main() -> None:
     print_machine()
     task = choose(Settings(), "letters").load()
     on_clips(task, "not-signing", SIGNS.glob("not-signing/*/*.mp4"))
-    for fps in (15, 30):
-        on_idle_landmarks(task, fps)
+    on_idle_landmarks(task)
     # There is no footage of talking with the hands. Whole signs are a harder stand-in: the hands
     # are up all the time, and many signs hold a letter's very shape.
     on_clips(task, "whole signs: webcam-clips", SIGNS.glob("webcam-clips/*/*.mp4"))

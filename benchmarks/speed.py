@@ -1,4 +1,6 @@
-"""The whole letters pipeline against MediaPipe Hands alone, clip by clip in one run.
+"""A whole pipeline against MediaPipe alone, clip by clip in one run.
+
+`letters` (the default) runs against MediaPipe Hands, and `signs` against MediaPipe Holistic.
 
 Decoding is outside both timings. The first run installs MediaPipe in an environment of its own.
 """
@@ -18,6 +20,7 @@ from gesture_app.media.videos import Clip
 from gesture_app.tasks.catalogue import choose
 
 ROUNDS = 5
+PEERS = {"letters": "Hands", "signs": "Holistic"}
 SAME_HAND_PALMS = 1.0
 
 
@@ -38,9 +41,10 @@ def gap_in_palms(theirs: np.ndarray, ours: list) -> float:
 
 def main() -> None:
     print_machine()
-    task = choose(Settings(), "letters").load()
+    name = sys.argv[1] if sys.argv[1:] else "letters"
+    task = choose(Settings(), name).load()
     clips = sorted((DATA / "signs" / "webcam-clips").glob("*/*.mp4"))
-    command = [peer_python(), Path(__file__).with_name("mediapipe_peer.py")]
+    command = [peer_python(), Path(__file__).with_name("mediapipe_peer.py"), PEERS[name]]
     pipe = subprocess.PIPE
     seconds = np.zeros((ROUNDS, 2, 2))  # round, (theirs, ours), (wall, CPU)
     gaps, our_hands, frame_count = [], 0, 0
@@ -62,8 +66,8 @@ def main() -> None:
                         our_hands += len(reading.hands)
                         gaps += [gap_in_palms(np.array(hand), reading.hands) for hand in hands]
     medians = np.median(seconds, axis=0) * 1000 / frame_count
-    for name, (wall_ms, cpu_ms) in zip(("MediaPipe Hands", "letters"), medians, strict=True):
-        print(f"{name:16}{wall_ms:6.2f} ms a frame, {cpu_ms:6.2f} ms of CPU")
+    for who, (wall_ms, cpu_ms) in zip((f"MediaPipe {PEERS[name]}", name), medians, strict=True):
+        print(f"{who:20}{wall_ms:6.2f} ms a frame, {cpu_ms:6.2f} ms of CPU")
     ratios = seconds[:, 0, 0] / seconds[:, 1, 0]
     print(f"{np.median(ratios):.2f}x faster (rounds: {ratios.min():.2f} to {ratios.max():.2f})")
     matched = [gap for gap in gaps if gap < SAME_HAND_PALMS]

@@ -61,11 +61,10 @@ def _weights(settings: Settings) -> str:
 
 
 def _models(settings: Settings) -> str:
-    from gesture_app.models.handshapes import HandshapeModel
-
+    _weights(settings)
     for task in TASKS:
-        HandshapeModel(choose(settings, task).folder)
-    return f"{' and '.join(TASKS)} load. {cpu_name()}, {fast_precision()}."
+        choose(settings, task).load()
+    return f"{', '.join(TASKS)} load. {cpu_name()}, {fast_precision()}."
 
 
 def _qt(settings: Settings) -> str:

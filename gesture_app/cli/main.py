@@ -63,6 +63,10 @@ def build_parser() -> argparse.ArgumentParser:
         "--validation", type=Path, metavar="DATA", help="score on this; never learn it"
     )
 
+    train.add_argument(
+        "--add", type=Path, action="append", default=[], metavar="DATA", help="more data to learn"
+    )
+
     evaluate = command("evaluate", "score a model", "--labels", "--json", "--weights-dir")
     evaluate.add_argument("model", metavar="MODEL", help=_MODEL_HELP)
     evaluate.add_argument("data", type=Path, metavar="DATA", help=_DATA_HELP)

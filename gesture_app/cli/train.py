@@ -15,27 +15,28 @@ from gesture_app.training.report import summary_lines
 
 
 def run(args: argparse.Namespace) -> int:
-    task = RECIPES[args.recipe].task
+    task = args.recipe
     if args.task not in ("", task):
         raise UserError(f"The recipe {args.recipe} trains {task}. Use the recipe {args.task}.")
     settings = load_settings(args)
     validation = read_dataset(args.validation) if args.validation else []
     kept_back = {sample.path.resolve() for sample in validation}
-    samples = [s for s in read_dataset(args.data) if s.path.resolve() not in kept_back]
+    found = [sample for folder in (args.data, *args.add) for sample in read_dataset(folder)]
+    samples = [s for s in found if s.for_training and s.path.resolve() not in kept_back]
     if not samples:
-        raise UserError("All of the data is also in --validation. Give separate folders.")
+        raise UserError(
+            "All of the data is in --validation, or marked for testing. Give other data to train on."
+        )
     check_destination(args.out)
-
-    from gesture_app.training.handshapes import train_handshapes  # torch takes seconds to import
 
     with progress_bars() as progress:
         weights = ensure_weights(settings.weights_dir, progress)
-        card, skipped = train_handshapes(args.recipe, samples, args.out, weights, progress)
+        card, skipped = RECIPES[args.recipe](samples, args.out, weights, progress)
         for line in skipped:
             tell(f"Skipped {line}")
-        emit(f"Saved {args.out}: {' '.join(card.labels)}")
+        emit(f"Saved {args.out}: {', '.join(card.labels)}")
         if "accuracy" in (held := card.validation):
-            emit(f"Held out {held['split']}: {held['accuracy']:.1%} of {held['samples']} photos")
+            emit(f"Held out {held['split']}: {held['accuracy']:.1%} of {held['samples']} samples")
         if validation:
             scored = evaluate(TaskChoice(task, args.out, settings), validation, progress)
             figures = {name: scored.to_json()[name] for name in ("samples", "accuracy")}

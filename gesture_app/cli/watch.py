@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 from gesture_app.cli.console import chosen_task, emit, progress_bars, speaking, tell
 from gesture_app.core.errors import UserError
-from gesture_app.core.finding import WORD
+from gesture_app.core.finding import SIGN, WORD
 from gesture_app.live.events import (
     Captured,
     Event,
@@ -61,7 +61,7 @@ class _Printer:
                 for found in reading.committed:
                     plain = f"{found.end_s:7.2f} s  {found.kind} {found.label}"
                     emit(found.to_json() if self._as_json else plain)
-                    if found.kind == WORD:
+                    if found.kind in (WORD, SIGN):
                         self._say(found.label, Priority.WORD)
                 if self._hint.update(reading.hint, time.monotonic()) and self._hint.text:
                     tell(self._hint.text)

@@ -1,7 +1,7 @@
 """What a task reports."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 NONE = "none"
@@ -9,6 +9,8 @@ NONE = "none"
 
 WORD = "word"
 """The kind of the finding that ends a spelled word."""
+
+SIGN = "sign"
 
 Box = tuple[int, int, int, int]
 """x, y, width and height in pixels of the upright image."""
@@ -21,7 +23,10 @@ class Guess(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """One answer. Only sure findings are spoken or written."""
+    """One answer. Only sure findings are spoken or written.
+
+    A letter with `replaces` takes back that many letters before it, as J does the I it began as.
+    """
 
     kind: str
     label: str
@@ -31,6 +36,7 @@ class Finding:
     start_s: float | None = None
     end_s: float | None = None
     alternatives: tuple[Guess, ...] = ()
+    replaces: int = 0
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -45,9 +51,18 @@ class Finding:
                 {"label": label, "confidence": round(confidence, 4)}
                 for label, confidence in self.alternatives
             ],
+            **({"replaces": self.replaces} if self.replaces else {}),
         }
 
 
 def words_of(findings: Iterable[Finding]) -> str:
     """The text that a stream of findings spells."""
-    return " ".join(found.label for found in findings if found.kind == WORD and found.sure)
+    return " ".join(found.label for found in findings if found.kind in (WORD, SIGN) and found.sure)
+
+
+def without_replaced(findings: Iterable[Finding]) -> list[Finding]:
+    kept: list[Finding] = []
+    for found in findings:
+        del kept[len(kept) - found.replaces :]
+        kept.append(replace(found, replaces=0))
+    return kept

@@ -25,6 +25,7 @@ class Settings:
     source: str = ""  # a camera's name or a stream's address; empty for the first camera
     task: str = "letters"
     models: dict[str, str] = field(default_factory=dict)  # task -> a model's name or folder
+    signs_off: list[str] = field(default_factory=list)  # glosses that the window never answers
     mirror: bool = True
     theme: str = "system"
     speak: bool = True
@@ -91,6 +92,8 @@ def _is_valid(name: str, value: Any) -> bool:
         return type(value) in (int, float) and RANGES[name][0] <= value <= RANGES[name][1]
     if name == "models":
         return isinstance(value, dict) and all(isinstance(item, str) for item in value.values())
+    if name == "signs_off":
+        return isinstance(value, list) and all(isinstance(item, str) for item in value)
     if name == "theme":
         return value in THEMES
     return type(value) is type(getattr(Settings, name))

@@ -20,25 +20,27 @@ from gesture_app.media.videos import Clip
 from gesture_app.tasks.answers import answer
 from gesture_app.tasks.catalogue import TaskChoice
 from gesture_app.tasks.protocol import Reading, Task
+from gesture_app.tasks.transcript import Transcript
 
 _STEPS_PER_FILE = 100
 
 
 @dataclass
 class FileResult:
-    """A photo keeps its `reading`; a video, a marked `key_frame_jpeg` of its first letter."""
+    """A photo keeps its `reading`; a video, a marked `key_frame_jpeg` of its first finding."""
 
     path: Path
     text: str = ""
     findings: list[Finding] = field(default_factory=list)
+    note: str = ""
     error: str = ""
     reading: Reading | None = None
     key_frame_jpeg: bytes = b""
 
     def to_json(self) -> dict[str, Any]:
         findings = [finding.to_json() for finding in self.findings]
-        failure = {"error": self.error} if self.error else {}
-        return {"file": str(self.path), "text": self.text, "findings": findings, **failure}
+        remarks = {name: getattr(self, name) for name in ("note", "error") if getattr(self, name)}
+        return {"file": str(self.path), "text": self.text, "findings": findings, **remarks}
 
     def picture(self) -> Frame | None:
         """Photos are decoded again, so that thousands of results stay small."""
@@ -53,12 +55,10 @@ class FileResult:
 
     @property
     def summary(self) -> str:
-        if self.error or self.text:
-            return self.error or self.text
-        if self.reading is None:
-            return "Nothing was spelled"
+        if said := self.error or self.text or self.note:
+            return said
         if not self.findings:
-            return "No hand found"
+            return "Nothing was recognised"
         best = self.findings[0]
         return (
             f"A hand, but no {best.kind}"
@@ -102,10 +102,10 @@ class Batch:
             self._report("Reading files", self._done, self._total)
 
     def _read(self, task: Task, path: Path) -> FileResult:
-        result, copy, letters, counted = FileResult(path), None, "", 0
+        result, copy, caption, counted = FileResult(path), None, Transcript(), 0
 
         def on_frame(frame: Frame, reading: Reading) -> None:
-            nonlocal letters, counted
+            nonlocal counted
             if not isinstance(media, Clip):
                 result.reading = replace(reading, skin_mask=None)
             else:
@@ -113,11 +113,12 @@ class Batch:
                 steps = int(share * _STEPS_PER_FILE) - counted
                 counted += steps
                 self._advance(steps)
-                if not letters and (reading.committed or not result.key_frame_jpeg):
+                if not caption.text and (reading.committed or not result.key_frame_jpeg):
                     result.key_frame_jpeg = to_jpeg(annotate(frame, reading))
-            letters += "".join(" " if f.kind == WORD else f.label for f in reading.committed)
+            for found in reading.committed:
+                caption.commit(found)
             if copy:
-                copy.add(annotate(frame, reading, letters))
+                copy.add(annotate(frame, reading, caption.text))
 
         self._advance(0)
         finished = False
@@ -126,7 +127,7 @@ class Batch:
             if self._annotate_dir:
                 fps = media.fps if isinstance(media, Clip) else None
                 copy = AnnotatedCopy(self._annotate_dir, path, fps)
-            result.text, result.findings = answer(task, media, on_frame)
+            result.text, result.findings, result.note = answer(task, media, on_frame)
             finished = True
         except CancelledError:
             raise

@@ -3,13 +3,23 @@
 import logging
 import warnings
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
+import onnx
 import torch
 from torch import Tensor, nn
 
-Batch = tuple[tuple[Tensor, ...], Tensor]
-"""A network's inputs and the class of each row."""
+_FEWEST_TO_HALVE = 2000
+_SMOOTHED = nn.CrossEntropyLoss(label_smoothing=0.1)
+
+Batch = tuple[tuple[Any, ...], Any]
+"""A network's inputs, and what its loss compares the output with."""
+
+
+def device() -> torch.device:
+    """Where the sequence networks train: on a GPU if there is one."""
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
 def fit(
@@ -17,24 +27,27 @@ def fit(
     next_batch: Callable[[], Batch],
     steps: int,
     on_step: Callable[[int], None] = lambda step: None,
+    loss_of: Callable[[Tensor, Any], Tensor] = _SMOOTHED,
     learning_rate: float = 3e-3,
     weight_decay: float = 0.05,
 ) -> None:
-    """AdamW on a one-cycle schedule, with smoothed labels. Leaves the network in eval mode."""
+    """AdamW on a one-cycle schedule. Leaves the network on the CPU, in eval mode."""
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=weight_decay, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimiser, learning_rate, total_steps=steps, pct_start=0.15
     )
+    recurrent = any(isinstance(layer, nn.LSTM) for layer in network.modules())
     network.train()
     for step in range(1, steps + 1):
-        inputs, classes = next_batch()
-        loss = nn.functional.cross_entropy(network(*inputs), classes, label_smoothing=0.1)
+        inputs, targets = next_batch()
         optimiser.zero_grad()
-        torch.autograd.backward(loss)
+        torch.autograd.backward(loss_of(network(*inputs), targets))
+        if recurrent:
+            nn.utils.clip_grad_norm_(network.parameters(), 1.0)
         optimiser.step()
         schedule.step()
         on_step(step)
-    network.eval()
+    network.cpu().eval()
 
 
 def predict(network: nn.Module, inputs: Tensor) -> np.ndarray:
@@ -43,11 +56,13 @@ def predict(network: nn.Module, inputs: Tensor) -> np.ndarray:
         return torch.cat([network(part.float()) for part in inputs.split(256)]).numpy()
 
 
-def to_onnx(network: nn.Module, example: Tensor) -> bytes:
-    """A self-contained ONNX file for inputs shaped like `example`."""
+def to_onnx(network: nn.Module, *examples: Tensor) -> bytes:
+    """A self-contained ONNX file for inputs shaped like `examples`, with weights in half precision."""
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     with warnings.catch_warnings(action="ignore"):
-        program = torch.onnx.export(network, (example.float(),), dynamo=True, verbose=False)
+        program = torch.onnx.export(
+            network, tuple(e.float() for e in examples), dynamo=True, verbose=False
+        )
     assert program
     model = program.model_proto
     # The exporter notes the source path of each step, which would name the trainer's folders.
@@ -61,4 +76,13 @@ def to_onnx(network: nn.Module, example: Tensor) -> bytes:
         *graph.initializer,
     ):
         del part.metadata_props[:]
+    for weights in graph.initializer:
+        values = onnx.numpy_helper.to_array(weights)
+        if values.dtype == np.float32 and values.size > _FEWEST_TO_HALVE:
+            name = weights.name
+            weights.CopyFrom(
+                onnx.numpy_helper.from_array(values.astype(np.float16), f"{name}.half")
+            )
+            widen = onnx.helper.make_node("Cast", [weights.name], [name], to=onnx.TensorProto.FLOAT)
+            graph.node.insert(0, widen)
     return bytes(model.SerializeToString())

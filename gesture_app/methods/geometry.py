@@ -3,7 +3,8 @@
 import torch
 from torch import Tensor, nn
 
-_PALM = [0, 1, 5, 9, 13, 17]
+from gesture_app.methods.steps import PALM
+
 _PARENTS = [0, 1, 2, 3, 0, 5, 6, 7, 0, 9, 10, 11, 0, 13, 14, 15, 0, 17, 18, 19]
 _FIRST, _SECOND = torch.triu_indices(21, 21, 1).tolist()
 _WIDTH = 256
@@ -11,7 +12,7 @@ _WIDTH = 256
 
 def normalise(points: Tensor) -> Tensor:
     """Put (n, 21, 2 or 3) points about the palm's middle, at unit spread in the picture's plane."""
-    centred = points - points[:, _PALM].mean(dim=1, keepdim=True)
+    centred = points - points[:, PALM].mean(dim=1, keepdim=True)
     spread = centred[..., :2].square().sum(dim=2, keepdim=True).mean(dim=1, keepdim=True).sqrt()
     return centred / (spread + 1e-6)
 
@@ -28,7 +29,7 @@ def turn_at_random(points: Tensor) -> Tensor:
 
 def rotate(points: Tensor, pitch: Tensor, yaw: Tensor, roll: Tensor) -> Tensor:
     """Turn each of (n, 21, 3) hands by its own angles, in radians."""
-    axis = torch.zeros(len(points), 3, 3)
+    axis = torch.zeros(len(points), 3, 3, device=points.device)
     axis[:, 0, 1], axis[:, 0, 2], axis[:, 1, 2] = -roll, yaw, -pitch
     turned: Tensor = points @ torch.linalg.matrix_exp(axis - axis.mT)
     return turned

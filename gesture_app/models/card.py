@@ -61,7 +61,9 @@ def check_destination(folder: Path) -> None:
     if folder.is_file():
         raise UserError(f"{folder} is a file. Choose a new folder.")
     inside = {path.name for path in folder.glob("*")} - {".DS_Store"}
-    of_a_model = CARD_NAME in inside and all(n == CARD_NAME or n.endswith(".onnx") for n in inside)
+    of_a_model = CARD_NAME in inside and all(
+        n == CARD_NAME or n.endswith((".onnx", ".npz")) for n in inside
+    )
     if inside and not of_a_model:
         raise UserError(f"{folder} holds other files than a model. Choose a new folder.")
     probe = draft_path(folder.resolve())

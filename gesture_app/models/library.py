@@ -23,11 +23,11 @@ class Listing(NamedTuple):
             return self.problem
         parts = [
             f"{'Shipped' if self.shipped else 'Your'} model for {self.card.task}",
-            f"{len(self.card.labels) - 1} shapes",
+            f"{len(self.card.labels) - 1} {'signs' if self.card.task == 'signs' else 'shapes'}",
         ]
         figures = self.card.validation
         if isinstance(figures.get("accuracy"), float):
-            parts.append(f"{figures['accuracy']:.1%} right on {figures.get('samples')} photos")
+            parts.append(f"{figures['accuracy']:.1%} right on {figures.get('samples')} samples")
         return ", ".join(parts)
 
 

@@ -83,6 +83,14 @@ def middle_level(crop_bgr: np.ndarray) -> int:
     return int(levels[len(levels) // 2])
 
 
+def shadow_level(image_bgr: np.ndarray) -> int:
+    """The brightness of a picture's darker parts, padding aside: where a backlit hand is."""
+    step = max(1, len(image_bgr) // 24)
+    levels = np.sort(image_bgr[::step, ::step].max(axis=2), axis=None)
+    levels = levels[levels > 0]
+    return int(levels[len(levels) // 6]) if len(levels) else 0
+
+
 def brighten(crop_bgr: np.ndarray, level: int, target: int = DARK_LEVEL) -> None:
     """Lift `level` to `target` in place, by a gamma curve, which spares the highlights."""
     if level < target:

@@ -8,10 +8,17 @@ from pathlib import Path
 import numpy as np
 
 from gesture_app.core.workers import CORES
+from gesture_app.perception.detector import View
 from gesture_app.perception.hand import Hand
 from gesture_app.perception.landmarks import LandmarkReader
-from gesture_app.perception.palms import PalmDetector, View, shadow_level
-from gesture_app.perception.regions import DARK_LEVEL, Region, region_around, whole_frame
+from gesture_app.perception.palms import PalmDetector
+from gesture_app.perception.regions import (
+    DARK_LEVEL,
+    Region,
+    region_around,
+    shadow_level,
+    whole_frame,
+)
 from gesture_app.perception.skin import skin_regions
 
 MAX_HANDS = 2

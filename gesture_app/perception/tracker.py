@@ -4,13 +4,14 @@ import itertools
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from gesture_app.core.frame import Frame
+from gesture_app.perception.detector import View
 from gesture_app.perception.hand import Hand
-from gesture_app.perception.palms import View
 from gesture_app.perception.patches import Patch
 from gesture_app.perception.regions import Region, region_around, whole_frame
 from gesture_app.perception.search import (
@@ -23,8 +24,6 @@ from gesture_app.perception.search import (
 from gesture_app.perception.smoothing import PointSmoother
 
 _MIN_HAND_SCORE = 0.2  # under MediaPipe's 0.5, which drops blurred hands in mid-sign
-_MIN_PALM_SCORE = 0.5
-_SEARCH_EVERY_S = 0.06  # while a hand is missing and something else moves
 _EAGER_SEARCH_S = 0.15  # for this long after a hand is lost, every frame is searched
 _IDLE_SEARCH_EVERY_S = 0.3
 _REREAD_EVERY_S = 0.3  # a hand that looks unchanged is still read this often
@@ -33,9 +32,24 @@ _SETTLED_PALMS = 0.12
 _MOST_SETTLING_READS = 2  # on some hands the readings swing for ever
 _OUTGROWN = 1.12  # a hand this much larger than its crop has fingers outside it: look wider
 _REMEMBER_S = 0.5  # a hand that returns this soon keeps its identity
-_TRACKED_OVERLAP = 0.35  # a palm that overlaps a track this much is that hand
+_TRUST_BLEND = 0.35
 _SCENE_PX = 48
 _CHANGED_PIXELS = 3
+
+
+class Effort(NamedTuple):
+    """How hard to look for a missing hand while something moves."""
+
+    search_every_s: float
+    min_palm_score: float
+    min_new_score: float
+    min_trust: float
+    tracked_overlap: float  # a palm that overlaps a track this much is that hand
+
+
+USUAL = Effort(0.06, 0.5, _MIN_HAND_SCORE, 0.0, 0.35)
+THOROUGH = Effort(0.03, 0.2, 0.8, 0.7, 0.6)
+"""For signs, whose hands are small, blurred, and often touch the face or each other."""
 
 
 @dataclass(eq=False)
@@ -48,14 +62,16 @@ class _Track:
     patch: Patch | None = None  # how it looked when it was read
     settled: bool = False
     still_frames: int = 0
+    trust: float = 0.9
     lost: bool = False
 
 
 class HandTracker:
     """Give it frames in time order. An unchanged hand comes back as the very same object."""
 
-    def __init__(self, finder: HandFinder) -> None:
-        self._finder = finder
+    def __init__(self, finder: HandFinder, effort: Effort = USUAL) -> None:
+        self._finder, self._effort = finder, effort
+        self._searches = 0
         self._identities = itertools.count(1)
         self._tracks: list[_Track] = []
         self._searched_s = -math.inf
@@ -63,7 +79,8 @@ class HandTracker:
         self._harder: Iterator[View] = iter(())
         self._looked_plainly = False
 
-    def update(self, frame: Frame) -> list[Hand]:
+    def update(self, frame: Frame, likely: Region | None = None) -> list[Hand]:
+        """`likely` is where hands are expected: it gets a closer look than the rest."""
         self._tracks = [
             t for t in self._tracks if not t.lost or frame.time_s - t.read_s <= _REMEMBER_S
         ]
@@ -75,7 +92,7 @@ class HandTracker:
             if is_same_hand(first.hand, second.hand):
                 min(first, second, key=lambda track: track.reading.score).lost = True
         if self._is_time_to_search(frame):
-            self._search(frame)
+            self._search(frame, likely)
         return [track.hand for track in self._seen()]
 
     def _seen(self) -> list[_Track]:
@@ -101,7 +118,9 @@ class HandTracker:
 
     def _read(self, track: _Track, frame: Frame) -> None:
         reading = self._finder.reader.read(frame.image_bgr, track.region)
-        track.lost = reading.score < _MIN_HAND_SCORE
+        # A real hand's score dips and recovers. A neck or a lock of hair stays middling.
+        track.trust += _TRUST_BLEND * (reading.score - track.trust)
+        track.lost = reading.score < _MIN_HAND_SCORE or track.trust < self._effort.min_trust
         if track.lost:
             return
         # The network needs a few readings to follow a sudden change, each from a better crop.
@@ -128,7 +147,7 @@ class HandTracker:
     def _is_time_to_search(self, frame: Frame) -> bool:
         seen, waited_s = self._seen(), frame.time_s - self._searched_s
         eager = any(t.lost and frame.time_s - t.read_s < _EAGER_SEARCH_S for t in self._tracks)
-        if len(seen) >= MAX_HANDS or (waited_s < _SEARCH_EVERY_S and not eager):
+        if len(seen) >= MAX_HANDS or (waited_s < self._effort.search_every_s and not eager):
             return False
         scene = Patch(frame.image_bgr, whole_frame(frame.image_bgr), _SCENE_PX)
         if self._searched_scene and waited_s < _IDLE_SEARCH_EVERY_S:
@@ -142,7 +161,7 @@ class HandTracker:
         self._searched_s, self._searched_scene = frame.time_s, scene
         return True
 
-    def _search(self, frame: Frame) -> None:
+    def _search(self, frame: Frame, likely: Region | None) -> None:
         image = frame.image_bgr
         # With no hand in sight, every other search is one of the harder ones. Those invent more
         # hands than the plain view does, so theirs must be clear.
@@ -150,12 +169,14 @@ class HandTracker:
             view, min_score = self._next_harder_view(image), CLEAR_HAND_SCORE
             self._looked_plainly = False
         else:
-            view, min_score = View(whole_frame(image)), _MIN_HAND_SCORE
+            self._searches += 1
+            view = View(likely if likely and self._searches % 3 else whole_frame(image))
+            min_score = self._effort.min_new_score
             self._looked_plainly = not self._seen()
-        for region in self._finder.detector.hand_regions(image, view, _MIN_PALM_SCORE):
+        for region in self._finder.detector.hand_regions(image, view, self._effort.min_palm_score):
             seen = self._seen()
             if len(seen) < MAX_HANDS and all(
-                region.overlap(t.region) < _TRACKED_OVERLAP for t in seen
+                region.overlap(t.region) < self._effort.tracked_overlap for t in seen
             ):
                 reading = self._finder.reader.read(image, region)
                 if reading.score >= min_score and not any(

@@ -53,6 +53,12 @@ class Network:
         self._request.infer(share_outputs=True)
         return self.outputs
 
+    def feed(self, *values: Any) -> np.ndarray:
+        """Run on values that broadcast to the inputs, and return the first output."""
+        for buffer, value in zip(self.inputs, values, strict=True):
+            buffer[...] = value
+        return self.run()[0]
+
 
 class PictureNetwork(Network):
     """A network that wants one square RGB picture from 0 to 1. Fill `picture_bgr`, then `run`."""

@@ -15,7 +15,9 @@ from gesture_app.core.storage import write_atomically
 
 PALM = "palm_detection_full.tflite"
 HAND = "hand_landmark_full.tflite"
+FACE = "face_detection_full_range_sparse.tflite"
 _SHA256 = {
+    FACE: "2c3728e6da56f21e21a320433396fb06d40d9088f2247c05e5635a688d45dfe1",
     PALM: "1b14e9422c6ad006cde6581a46c8b90dd573c07ab7f3934b5589e7cea3f89a54",
     HAND: "11c272b891e1a99ab034208e23937a8008388cf11ed2a9d776ed3d01d0ba00e3",
 }

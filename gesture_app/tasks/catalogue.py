@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -19,14 +20,36 @@ if TYPE_CHECKING:
     from gesture_app.tasks.protocol import Task
 
 
+def _load_handshapes(kind: str, choice: TaskChoice, weights: Path, threads: int) -> Task:
+    from gesture_app.models.handshapes import HandshapeModel
+    from gesture_app.perception.search import HandFinder
+    from gesture_app.tasks.handshapes import HandshapeTask
+
+    model = HandshapeModel(choice.folder, choice.only, choice.branch)
+    return HandshapeTask(kind, model, HandFinder(weights, threads), choice.settings)
+
+
+def _load_signs(choice: TaskChoice, weights: Path, threads: int) -> Task:
+    from gesture_app.models.signs import SignModel
+    from gesture_app.perception.faces import FaceDetector
+    from gesture_app.perception.search import HandFinder
+    from gesture_app.tasks.signs import SignsTask
+
+    model = SignModel(choice.folder, choice.only)
+    return SignsTask(
+        model, HandFinder(weights, threads), FaceDetector(weights, threads), choice.settings
+    )
+
+
 class TaskKind(NamedTuple):
     title: str
-    finding_kind: str
+    load: Callable[[TaskChoice, Path, int], Task]
 
 
 TASKS = {
-    "letters": TaskKind("Letters", "letter"),
-    "digits": TaskKind("Digits", "digit"),
+    "letters": TaskKind("Letters", partial(_load_handshapes, "letter")),
+    "digits": TaskKind("Digits", partial(_load_handshapes, "digit")),
+    "signs": TaskKind("Signs", _load_signs),
 }
 """Each has a shipped model and a recipe of its own name."""
 
@@ -45,13 +68,7 @@ class TaskChoice:
         return ensure_weights(self.settings.weights_dir, progress)
 
     def load(self, threads: int = CORES, progress: Progress = silent) -> Task:
-        from gesture_app.models.handshapes import HandshapeModel
-        from gesture_app.perception.search import HandFinder
-        from gesture_app.tasks.handshapes import HandshapeTask
-
-        model = HandshapeModel(self.folder, self.only, self.branch)
-        finder = HandFinder(self.fetch_weights(progress), threads)
-        return HandshapeTask(TASKS[self.task].finding_kind, model, finder, self.settings)
+        return TASKS[self.task].load(self, self.fetch_weights(progress), threads)
 
 
 def choose(

@@ -1,22 +1,25 @@
 """The `letters` and `digits` tasks: still handshapes, in photos and live."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from gesture_app.core.finding import NONE, Box, Finding
+from gesture_app.core.finding import NONE, Box, Finding, without_replaced, words_of
 from gesture_app.core.frame import Frame
+from gesture_app.core.motion import Motion
 from gesture_app.core.settings import Settings
+from gesture_app.methods.steps import link
 from gesture_app.models.handshapes import HandshapeModel
 from gesture_app.perception.hand import Hand
 from gesture_app.perception.regions import region_around
 from gesture_app.perception.search import CLEAR_HAND_SCORE, HandFinder
 from gesture_app.perception.skin import segment_hand
 from gesture_app.perception.tracker import HandTracker
+from gesture_app.tasks.fluent import FluentSpeller
 from gesture_app.tasks.framing import NO_HAND, framing_hint, is_readable
-from gesture_app.tasks.protocol import Reading
+from gesture_app.tasks.protocol import Answer, OnFrame, Reading
 from gesture_app.tasks.speller import Pose, Speller
 
 UNSURE = "Not sure of that shape. Turn your hand a little, or add light."
@@ -24,6 +27,7 @@ _RECLASSIFY_S = 0.1  # how long an answer stands for a hand that is unchanged, o
 _UNCHANGED_FINGERS = 0.06  # palm lengths
 _IN_FLIGHT_SPEED = 2.0  # palm lengths a second; far too fast for a held letter
 _MIN_WRITING_SCORE = 0.7  # the tracker follows fainter hands than are worth reading
+_TABLE_PX = 720  # tables are in frame heights, and a hand under a pixel has no size
 _STICKINESS = 0.3
 _TALKING_SPEED, _TALKING_S = 1.0, 0.2
 _RAISED_PALMS, _TOUCHING_PALMS, _MIRRORING_PALMS = 1.5, 1.5, 0.25
@@ -41,7 +45,11 @@ class HandshapeTask:
 
     def _begin(self) -> None:
         self._tracker = HandTracker(self._finder)
-        self._speller = Speller(self._settings, self._judge_hold)
+        self._speller = (
+            FluentSpeller(self._settings, self._judge_hold, sequence)
+            if (sequence := self._model.sequence)
+            else Speller(self._settings, self._judge_hold)
+        )
         self._previous: dict[int, Hand] = {}
         self._previous_s = self._two_handed_s = -math.inf
         self._signing = 0
@@ -75,8 +83,28 @@ class HandshapeTask:
         read.sort(key=lambda item: (item[0].label == NONE, -item[0].confidence))
         return Reading([hand for _, hand, _ in read], [guess for guess, *_ in read], [], read[0][2])
 
-    def read_points(self, points: np.ndarray) -> Finding:
-        return self._judge(self._model.probabilities(points), None)
+    def read_video(self, frames: Iterable[Frame], on_frame: OnFrame) -> Answer:
+        findings, saw_a_hand = [], False
+        try:
+            for frame in frames:
+                reading = self.update(frame)
+                on_frame(frame, reading)
+                findings += reading.committed
+                saw_a_hand |= bool(reading.hands)
+        finally:
+            findings += self.finish()
+        note = "" if findings else "Nothing was spelled" if saw_a_hand else "No hand found"
+        return Answer(words_of(findings), without_replaced(findings), note)
+
+    def read_landmarks(self, landmarks: np.ndarray | Motion) -> list[Finding]:
+        if not isinstance(landmarks, Motion):
+            return [self._judge(self._model.probabilities(landmarks), None)]
+        findings = []
+        flat = np.pad(link(landmarks.hands), ((0, 0), (0, 0), (0, 0), (0, 1)))
+        for time_s, slots in zip(landmarks.times_s.tolist(), _TABLE_PX * flat, strict=True):
+            hands = [Hand(p, identity=n) for n, p in enumerate(slots, 1) if np.isfinite(p).all()]
+            findings += self.follow(hands, time_s).committed
+        return without_replaced(findings + self.finish())
 
     def update(self, frame: Frame) -> Reading:
         return self.follow(self._tracker.update(frame), frame.time_s, frame)
@@ -119,7 +147,9 @@ class HandshapeTask:
             ]
             if abs(merits[0] - merits[1]) < 1:  # otherwise their shapes cannot change the choice
                 for index, hand in enumerate(hands):
-                    merits[index] -= self._model.probabilities(hand.points_px)[self._model.none]
+                    merits[index] -= self._model.probabilities(hand.points_px)[
+                        self._model.answers.none
+                    ]
             hand = hands[int(np.argmax(merits))]
         if hand.identity != self._signing:
             self._signing, self._classified = hand.identity, None
@@ -166,14 +196,14 @@ class HandshapeTask:
 
     def _judge_hold(self, chances: np.ndarray, last: Finding, mid_word: bool) -> Finding:
         """Inside a word this is known to be spelling, and only the choice of letter is in doubt."""
-        idle = chances[self._model.none]
+        idle = chances[self._model.answers.none]
         if mid_word and idle < 0.5:
             chances = chances / (1 - idle)
-            chances[self._model.none] = 0
+            chances[self._model.answers.none] = 0
         return self._judge(chances, last.box)
 
     def _judge(self, chances: np.ndarray, box: Box | None) -> Finding:
-        best, *others = self._model.rank(chances)
+        best, *others = self._model.answers.rank(chances)
         threshold = self._settings.min_confidence or self._model.threshold
         sure = best.label != NONE and best.confidence >= threshold
         return Finding(self._kind, *best, sure, box, alternatives=tuple(others))

@@ -37,6 +37,10 @@ class Pose:
     chances: np.ndarray
     guess: Finding
 
+    @property
+    def points_px(self) -> np.ndarray:
+        return np.asarray(self.shape * self.size_px + self.centre_px)
+
     def travel_from(self, other: "Pose") -> float:
         """How far the palm has moved. Growth counts too: it is movement toward the camera."""
         across = math.dist(self.centre_px, other.centre_px) / self.size_px

@@ -3,6 +3,8 @@
 import re
 from collections import deque
 
+from gesture_app.core.finding import SIGN, WORD, Finding
+
 _UNDO_STEPS = 200
 
 
@@ -23,8 +25,24 @@ class Transcript:
     def can_undo(self) -> bool:
         return bool(self._earlier)
 
-    def add_letter(self, letter: str) -> None:
-        self._change(self.text + letter, is_open=True)
+    def commit(self, found: Finding) -> str:
+        """Write a task's finding. Returns the word that it completes, or ""."""
+        if found.kind == WORD:
+            return self.end_word()
+        if found.kind == SIGN:
+            self.add_word(found.label)
+            return found.label
+        self.add_letter(found.label, found.replaces)
+        return ""
+
+    def add_letter(self, letter: str, replaces: int = 0) -> None:
+        """`replaces` takes back that many letters first, but only of the open word."""
+        taken = min(replaces, len(self.last_word)) if self._open else 0
+        self._change(self.text[: len(self.text) - taken] + letter, is_open=True)
+
+    def add_word(self, word: str) -> None:
+        gap = " " if self.text[-1:].strip() else ""
+        self._change(f"{self.text}{gap}{word} ", is_open=False)
 
     def end_word(self) -> str:
         """Close the open word and return it as it now stands, edits included; or ""."""

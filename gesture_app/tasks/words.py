@@ -14,6 +14,7 @@ from rapidfuzz.distance import OSA
 _LOOK_ALIKES = ("aemnst", "ruvk", "ghpq", "kp", "dxz", "dr", "co", "ijy")
 _EDIT_COST, _LOOK_ALIKE_COST = 7.0, 3.5  # in natural logs of a word's frequency
 _COMPLETION_COST = 2.0
+_PREFIX_BONUS, _BONUS_A_LETTER, _BONUS_FOR_USE = 5.0, 0.9, 0.4
 _LONGEST_WORD = 30
 
 
@@ -24,6 +25,28 @@ def _word_list() -> tuple[list[str], dict[str, float]]:
     rows = (line.split() for line in text.splitlines())
     weights = {word: math.log(int(count)) for word, count in rows}
     return sorted(weights), weights
+
+
+def is_word(text: str) -> bool:
+    return text.lower() in _word_list()[1]
+
+
+def common_words(count: int) -> list[str]:
+    weights = _word_list()[1]
+    return heapq.nlargest(count, weights, key=weights.__getitem__)
+
+
+def prefix_bonus(text: str) -> float:
+    """In natural logs: how much to favour letters that some word begins with."""
+    words, start = _word_list()[0], text.lower()
+    index = bisect.bisect_left(words, start)
+    return _PREFIX_BONUS if index < len(words) and words[index].startswith(start) else 0.0
+
+
+def word_bonus(text: str) -> float:
+    """In natural logs: how much to favour a listed word, the more the longer and commoner it is."""
+    weight = _word_list()[1].get(text.lower())
+    return 0.0 if weight is None else _BONUS_A_LETTER * len(text) + _BONUS_FOR_USE * (weight - 9)
 
 
 def suggest(spelled: str, finished: bool, most: int = 3) -> list[str]:

@@ -2,19 +2,21 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from gesture_app.core.errors import UserError, explain
-from gesture_app.core.finding import NONE, Finding
+from gesture_app.core.finding import NONE, SIGN, WORD, Finding
+from gesture_app.core.labels import gloss_of
 from gesture_app.core.progress import Progress, silent
 from gesture_app.core.workers import map_on_cores
+from gesture_app.media.files import is_video
 from gesture_app.media.reading import open_media
 from gesture_app.methods.fusion import calibration_error
 from gesture_app.models.card import read_card
-from gesture_app.models.handshapes import chosen_labels
+from gesture_app.models.ranking import chosen_labels
 from gesture_app.tasks.answers import answer
 from gesture_app.tasks.catalogue import TaskChoice
 from gesture_app.tasks.protocol import Task
@@ -30,7 +32,20 @@ class Outcome(NamedTuple):
 
     @property
     def answer(self) -> str:
-        return self.finding.label if self.finding else NONE
+        # A sign is always given its likeliest gloss; an unsure one, on rest, says nothing.
+        silent_on_rest = (
+            self.sample.label == NONE
+            and self.finding
+            and self.finding.kind == SIGN
+            and not self.finding.sure
+        )
+        return self.finding.label if self.finding and not silent_on_rest else NONE
+
+    @property
+    def is_among_guesses(self) -> bool:
+        """Top-5 for signs, and top-3 for handshapes."""
+        others = self.finding.alternatives if self.finding else ()
+        return self.correct or any(other.label == self.sample.label for other in others)
 
     @property
     def correct(self) -> bool:
@@ -54,6 +69,7 @@ class Evaluation:
         labels = sorted({outcome.sample.label for outcome in outcomes})
         return {
             "accuracy": _share([outcome.correct for outcome in outcomes]),
+            "accuracy_among_guesses": _share([outcome.is_among_guesses for outcome in outcomes]),
             "samples": len(outcomes),
             "skipped": self.skipped.total(),
             "skipped_labels": dict(sorted(self.skipped.items())),
@@ -75,15 +91,24 @@ def evaluate(
     choice: TaskChoice, samples: Sequence[Sample], progress: Progress = silent
 ) -> Evaluation:
     """Samples whose label the model lacks, or that `choice` leaves out, are skipped and counted."""
-    known = chosen_labels(read_card(choice.folder).labels, choice.only)
-    scored = [sample for sample in samples if sample.label in known]
+    card = read_card(choice.folder)
+    if choice.task == "signs":
+        samples = [replace(sample, label=gloss_of(sample.label)) for sample in samples]
+    moving = card.settings.get("sequence_letters", [])
+    known = chosen_labels([*card.labels, *moving], choice.only)
+
+    def is_known(sample: Sample) -> bool:
+        moves = sample.motion is not None or is_video(sample.path)
+        return sample.label in known and (moves or sample.label in card.labels)
+
+    scored = list(filter(is_known, samples))
     if not scored:
         raise UserError(
             "No sample has a label that the model knows. "
-            f"Name the folders: {' '.join(sorted(known))}."
+            f"Name each folder after one, such as {min(known)}."
         )
     choice.fetch_weights(progress)
-    evaluation = Evaluation([], Counter(s.label for s in samples if s.label not in known))
+    evaluation = Evaluation([], Counter(s.label for s in samples if not is_known(s)))
     for outcome in map_on_cores(lambda: choice.load(threads=1), _answer, scored):
         evaluation.outcomes.append(outcome)
         progress("Evaluating", len(evaluation.outcomes), len(scored))
@@ -91,13 +116,16 @@ def evaluate(
 
 
 def _answer(task: Task, sample: Sample) -> Outcome:
-    if sample.points is not None:
-        return Outcome(sample, task.read_points(sample.points))
+    landmarks = sample.motion or sample.points
     try:
-        findings = answer(task, open_media(sample.path)).findings
+        if landmarks is None:
+            findings = answer(task, open_media(sample.path)).findings
+        else:
+            findings = task.read_landmarks(landmarks)
     except UserError as error:
         return Outcome(sample, None, explain(error))
-    return Outcome(sample, findings[0] if findings else None)
+    words = [found for found in findings if found.kind == WORD]  # a spelled clip says its word
+    return Outcome(sample, next(iter(words + findings), None))
 
 
 def _share(flags: Sequence[bool]) -> float | None:

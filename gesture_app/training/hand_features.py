@@ -1,19 +1,15 @@
 """Turning samples into what a handshape model is trained on, with a cache."""
 
-import hashlib
-import io
 import math
-import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from gesture_app.core.errors import UserError, explain
-from gesture_app.core.paths import cache_dir
 from gesture_app.core.progress import Progress
-from gesture_app.core.storage import write_atomically
 from gesture_app.core.workers import map_on_cores
 from gesture_app.media.images import read_image
 from gesture_app.perception.hand import Hand
@@ -22,12 +18,10 @@ from gesture_app.perception.search import HandFinder
 from gesture_app.perception.skin import segment_hand
 from gesture_app.training.augment import vary
 from gesture_app.training.datasets import Sample
+from gesture_app.training.feature_cache import Arrays, cached
 
-_CACHE_VERSION = 1  # raise it when perception or augmentation changes what is extracted
 _MIN_VARIANT_SCORE = 0.5
 _HANGING_EVERY = 8  # one variant in this many is turned upside down
-
-Arrays = dict[str, np.ndarray]
 
 
 @dataclass
@@ -49,7 +43,7 @@ def extract(
 
     def work(finder: HandFinder, photo: Sample) -> Arrays | str:
         try:
-            return _cached_views(finder, photo.path, variants)
+            return cached(photo.path, str(variants), partial(_views, finder, photo.path, variants))
         except (UserError, OSError) as error:
             return f"{photo.path}: {explain(error)}"
 
@@ -67,21 +61,8 @@ def extract(
     )
 
 
-def _cached_views(finder: HandFinder, path: Path, variants: int) -> Arrays:
-    digest = hashlib.sha256(path.read_bytes()).hexdigest()[:32]
-    cached = cache_dir() / "hand-features" / f"{_CACHE_VERSION}-{variants}-{digest}.npz"
-    try:
-        with np.load(cached) as stored:
-            return dict(stored)
-    except (OSError, ValueError, EOFError, zipfile.BadZipFile):
-        views = _views(finder, path, variants, np.random.default_rng(int(digest, 16)))
-    packed = io.BytesIO()
-    np.savez_compressed(packed, allow_pickle=False, **views)
-    write_atomically(cached, packed.getvalue())
-    return views
-
-
-def _views(finder: HandFinder, path: Path, variants: int, rng: np.random.Generator) -> Arrays:
+def _views(finder: HandFinder, path: Path, variants: int, seed: int) -> Arrays:
+    rng = np.random.default_rng(seed)
     image = read_image(path).image_bgr
     hands = finder.find(image)
     if not hands:

@@ -12,7 +12,7 @@ from gesture_app.core.finding import NONE
 from gesture_app.core.progress import Progress
 from gesture_app.training.datasets import Sample
 from gesture_app.training.hand_features import extract
-from gesture_app.training.recipes import Recipe
+from gesture_app.training.recipes import HandshapeRecipe
 
 _MOST_VARIANTS, _MOST_ROWS = 16, 120_000  # a large set needs fewer variants; this bounds memory
 _NONE_WEIGHT = 3.0  # `none` covers far more shapes than any letter does
@@ -55,10 +55,10 @@ class HandRows:
 
 
 def build_rows(
-    recipe: Recipe, found: Sequence[Sample], weights: Path, progress: Progress
+    recipe: HandshapeRecipe, found: Sequence[Sample], weights: Path, progress: Progress
 ) -> HandRows:
     own = sorted({s.label for s in found if s.label != NONE and recipe.owns(s.label)})
-    _check_counts(recipe, own, found)
+    _check_counts(own, found)
     labels = [*own, NONE]
     taught = {label: as_label for label, as_label in recipe.borrows.items() if as_label in labels}
     taught.update(zip(labels, labels, strict=True))
@@ -70,7 +70,7 @@ def build_rows(
     variants = max(1, min(_MOST_VARIANTS, _MOST_ROWS // len(photos)))
     extraction = extract(photos, variants, weights, progress)
     views, samples = extraction.arrays, photos + tabled
-    _check_counts(recipe, own, [photos[i] for i in set(views.get("sample", ()))] + tabled)
+    _check_counts(own, [photos[i] for i in set(views.get("sample", ()))] + tabled)
 
     sample = np.concatenate([views["sample"], len(photos) + np.arange(len(tabled))])
     classes = np.array([labels.index(taught[s.label]) for s in samples])[sample]
@@ -85,10 +85,10 @@ def build_rows(
     )
 
 
-def _check_counts(recipe: Recipe, own: Sequence[str], samples: Sequence[Sample]) -> None:
+def _check_counts(own: Sequence[str], samples: Sequence[Sample]) -> None:
     if len(own) < 2:
         raise UserError(
-            f"Training {recipe.task} needs at least two labels, and the data has {len(own)}. "
+            f"Training needs at least two labels, and the data has {len(own)}. "
             "Put each label's pictures in a folder of its name."
         )
     counts = Counter(sample.label for sample in samples)

@@ -12,23 +12,29 @@ from torch import Tensor, nn
 from gesture_app.core.errors import UserError
 from gesture_app.core.finding import NONE
 from gesture_app.core.progress import Progress
+from gesture_app.media.files import is_video
 from gesture_app.methods.fitting import Batch, fit, predict, to_onnx
 from gesture_app.methods.fusion import calibration_error, fit_weights, softmax
 from gesture_app.methods.geometry import GeometryNetwork, normalise, rotate, turn_at_random
 from gesture_app.methods.msdcnn import MSDCNN as MsdcnnNetwork  # noqa: N811
 from gesture_app.models.card import Card, write_model
 from gesture_app.models.handshapes import BRANCHES, GEOMETRY, MSDCNN
+from gesture_app.models.letter_sequence import SEQUENCE
 from gesture_app.perception.skin import SIDE_PX
 from gesture_app.runtime.weights import HAND
+from gesture_app.tasks.words import common_words
 from gesture_app.training.credits import credit_sources
-from gesture_app.training.datasets import Sample, folds
+from gesture_app.training.datasets import Sample
 from gesture_app.training.hand_rows import HandRows, build_rows
-from gesture_app.training.recipes import RECIPES
+from gesture_app.training.letter_sequence import fit_letter_sequence, sequence_to_onnx
+from gesture_app.training.recipes import HANDSHAPE_RECIPES, MOVING_LETTERS
+from gesture_app.training.splits import folds, hold_out
 
 _SEED = 0
 _BATCH = {GEOMETRY: 256, MSDCNN: 128}
 _EPOCHS = {GEOMETRY: 14, MSDCNN: 3}
 _STEP_RANGE = {GEOMETRY: (300, 4000), MSDCNN: (60, 2000)}  # more gained little on unseen sets
+_SPELLED_WORDS, _MOST_SPELLING_HANDS = 20_000, 40_000
 _SURE = 0.6  # a sure letter is half again as likely as all other answers together
 
 
@@ -36,7 +42,9 @@ def train_handshapes(
     name: str, found: Collection[Sample], out: Path, weights: Path, progress: Progress
 ) -> tuple[Card, list[str]]:
     """Save a model in `out`. Returns its card, and a line for each file that was skipped."""
-    rows = build_rows(RECIPES[name], list(found), weights, progress)
+    recipe = HANDSHAPE_RECIPES[name]
+    stills = [sample for sample in found if not (sample.motion or is_video(sample.path))]
+    rows = build_rows(recipe, stills, weights, progress)
     groups, how = folds([s for s in rows.samples if s.points is None], rows.labels)
     scored, logits = _held_out_logits(rows, groups, progress)
     classes = rows.classes[scored]
@@ -49,7 +57,7 @@ def train_handshapes(
 
     final = _fit_branches(rows, rows.of([True] * len(rows.samples)), "Training", progress)
     card = Card(
-        task=RECIPES[name].task,
+        task=name,
         labels=rows.labels,
         recipe=name,
         settings={"seed": _SEED, "weight_fused": _named(fused), "weight_alone": _named(alone)},
@@ -60,6 +68,18 @@ def train_handshapes(
         validation={"split": how, **_figures(logits[:, photos], fused, classes[photos])},
     )
     files = {f"{b}.onnx": to_onnx(final[b], _inputs(rows, b)[:1]) for b in BRANCHES}
+    # The sequence network's output is text, one character to a class.
+    if recipe.spells_fluently and all(len(label) == 1 for label in rows.labels[:-1]):
+        moving = [sample for sample in found if sample.motion and sample.label in MOVING_LETTERS]
+        # One signer's takes are never learned, so that `evaluate` has a stranger's to score.
+        unseen = hold_out(moving)[0]
+        moving = [sample for sample in moving if sample not in unseen]
+        takes = [(sample.label, sample.motion) for sample in moving if sample.motion]
+        card.data.extend(credit_sources(moving))
+        card.settings["sequence_unseen_signers"] = sorted({sample.signer for sample in unseen})
+        hands = _clear_hands(rows, final[GEOMETRY])
+        network, letters = fit_letter_sequence(hands, takes, common_words(_SPELLED_WORDS), progress)
+        files[SEQUENCE], card.settings["sequence_letters"] = sequence_to_onnx(network), letters
     write_model(out, card, files)
     return card, rows.skipped
 
@@ -126,6 +146,18 @@ def _fit_branch(
         return (turn_at_random(rotate(values, 0 * roll, 0 * roll, roll)),), classes
 
     fit(network, next_batch, steps, lambda step: progress(stage, step, steps))
+
+
+def _clear_hands(rows: HandRows, geometry: nn.Module) -> dict[str, np.ndarray]:
+    """Each label's hands, without the mistracked ones that the geometry branch gets wrong."""
+    clear = np.flatnonzero(
+        predict(geometry, _inputs(rows, GEOMETRY)).argmax(axis=1) == rows.classes
+    )
+    weights, count = rows.weights(clear), min(len(clear), _MOST_SPELLING_HANDS)
+    drawn = np.random.default_rng(_SEED).choice(clear, count, p=weights / weights.sum())
+    return {
+        label: rows.points[drawn[rows.classes[drawn] == i]] for i, label in enumerate(rows.labels)
+    }
 
 
 def _mean_shapes(rows: HandRows) -> dict[str, list[list[float]]]:

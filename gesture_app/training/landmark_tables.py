@@ -26,7 +26,7 @@ def read_landmark_table(path: Path) -> list[tuple[str, str, np.ndarray]]:
     if not rows:
         return []
     points = np.array([_points(path, line, row) for line, row in rows], np.float32)
-    aspect = _likeliest_aspect(points)
+    aspect = likeliest_aspect(points)
     points *= np.array([aspect, 1, aspect], np.float32)
     return [
         (row["label"], row.get("signer", ""), hand)
@@ -50,7 +50,7 @@ def _points(path: Path, line: int, row: dict[str, str]) -> list[list[float]]:
     return [[number(f"{axis}{point}") for axis in "xyz"] for point in range(21)]
 
 
-def _likeliest_aspect(points: np.ndarray) -> float:
+def likeliest_aspect(points: np.ndarray) -> float:
     """Tables give fractions of width and height, but not the ratio; palms' proportions do."""
 
     def misfit(aspect: float) -> float:

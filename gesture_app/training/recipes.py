@@ -1,37 +1,42 @@
-"""The table of recipes. Importing it is cheap."""
+"""The table of recipes. Importing it is cheap: torch loads only when one is run."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 from gesture_app.core.finding import NONE
+from gesture_app.models.card import Card
+
+Trained = tuple[Card, list[str]]
+"""A saved model's card, and a line for each file that was skipped."""
 
 _SAME_SHAPE = {"0": "O", "2": "V", "6": "W", "9": "F"}
-_MOVING_LETTERS = ("J", "Z")
+MOVING_LETTERS = ("J", "Z")
 
 
 @dataclass(frozen=True)
-class Recipe:
+class HandshapeRecipe:
     """`owns` tells the labels it learns. `borrows` turns other labels into more examples.
 
     `upright` are the labels that mean nothing upside down, as on a hanging arm.
     """
 
-    task: str
     owns: Callable[[str], bool]
     borrows: Mapping[str, str]
     upright: frozenset[str]
+    spells_fluently: bool = False
 
 
-RECIPES = {
-    "letters": Recipe(
-        "letters",
-        owns=lambda label: not label.isdigit() and label not in _MOVING_LETTERS,
+HANDSHAPE_RECIPES = {
+    "letters": HandshapeRecipe(
+        owns=lambda label: not label.isdigit() and label not in MOVING_LETTERS,
         # 1 and 4 are left out: they are too near D and B to count against them.
         borrows={**_SAME_SHAPE, **dict.fromkeys("3578", NONE)},
         upright=frozenset("ABEFIMNORSTUVWY"),
+        spells_fluently=True,
     ),
-    "digits": Recipe(
-        "digits",
+    "digits": HandshapeRecipe(
         owns=str.isdigit,
         borrows={
             **{letter: digit for digit, letter in _SAME_SHAPE.items()},
@@ -40,3 +45,22 @@ RECIPES = {
         upright=frozenset("0123456789"),
     ),
 }
+
+
+def _handshapes(name: str, *job: Any) -> Trained:
+    from gesture_app.training.handshapes import train_handshapes
+
+    return train_handshapes(name, *job)
+
+
+def _signs(*job: Any) -> Trained:
+    from gesture_app.training.signs import train_signs
+
+    return train_signs(*job)
+
+
+RECIPES: dict[str, Callable[..., Trained]] = {
+    **{name: partial(_handshapes, name) for name in HANDSHAPE_RECIPES},
+    "signs": _signs,
+}
+"""Each trains the task of its own name, from (samples, out, weights, progress)."""

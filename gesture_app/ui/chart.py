@@ -4,12 +4,11 @@ import math
 from collections.abc import Mapping
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QPolygonF
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from gesture_app.perception.hand import PALM_OUTLINE
-from gesture_app.ui.preview import round_pen
+from gesture_app.ui.glove import draw_glove
 
 _FINGER_WIDTH = 0.3  # in the units of a mean shape, whose points spread by 1
 
@@ -63,27 +62,6 @@ class Chart(QWidget):
         low, high = shape.min(axis=0), shape.max(axis=0)
         zoom = min(np.array([area.width(), area.height()]) / (high - low + 1e-6))
         points = (shape - (low + high) / 2) * zoom + (area.center().x(), area.center().y())
-        self._paint_hand(painter, [QPointF(x, y) for x, y in points.tolist()], _FINGER_WIDTH * zoom)
+        draw_glove(painter, palette, points, _FINGER_WIDTH * zoom)
         painter.setPen(ink)
         painter.drawText(cell, Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom, label)
-
-    def _paint_hand(self, painter: QPainter, joints: list[QPointF], width: float) -> None:
-        """A glove: the palm, then each finger over it, and last the thumb."""
-        outline, glove = self.palette().text().color(), self.palette().alternateBase().color()
-        painter.setBrush(glove)
-        for colour, extra in ((outline, 2.0), (glove, 0.0)):
-            painter.setPen(round_pen(colour, width + extra))
-            painter.drawPolygon(QPolygonF([joints[index] for index in PALM_OUTLINE]))
-        for base in (17, 13, 9, 5, 1):
-            finger = joints[base : base + 4]
-            painter.setPen(round_pen(outline, width + 2))
-            painter.drawPolyline(QPolygonF([(finger[0] + finger[1]) / 2, *finger[1:]]))
-            painter.setPen(round_pen(glove, width))
-            painter.drawPolyline(QPolygonF(finger[:2]))
-            # A curled finger lies over itself, so its last two bones get an outline of their own.
-            for colour, extra in ((outline, 2.0), (glove, 0.0)):
-                painter.setPen(round_pen(colour, width + extra))
-                painter.drawPolyline(QPolygonF([(finger[1] + finger[2]) / 2, *finger[2:]]))
-            painter.drawPolyline(QPolygonF(finger[:3]))
-            painter.setPen(round_pen(self.palette().highlight().color(), 0.6 * width))
-            painter.drawPoint(finger[3])

@@ -1,5 +1,6 @@
 """The state that the tabs share, and the bridge from worker threads to Qt's."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from gesture_app.live.events import Captured, Event, SourceChanged, SourceState
 from gesture_app.live.loop import LiveLoop
 from gesture_app.media.cameras import list_cameras
 from gesture_app.media.sources import is_stream, resolve_source, stream_name
+from gesture_app.models.card import read_card
 from gesture_app.speech.phrases import spoken
 from gesture_app.speech.speaker import Speaker
 from gesture_app.speech.utterances import Priority
@@ -70,7 +72,7 @@ class Controller(QObject):
     def change(self, name: str, value: Any) -> None:
         """Change a setting, put it to work and remember it."""
         setattr(self.settings, name, value)
-        if name in ("task", "models", "weights_dir"):
+        if name in ("task", "models", "signs_off", "weights_dir"):
             self.load_task()
         elif name == "source":
             self.open(value)
@@ -83,7 +85,17 @@ class Controller(QObject):
             self.failed.emit(explain(error))
 
     def choice(self) -> TaskChoice:
-        return choose(self.settings, self.settings.task)
+        chosen, off = choose(self.settings, self.settings.task), self.settings.signs_off
+        if chosen.task != "signs" or not off:
+            return chosen
+        on = [gloss for gloss in read_card(chosen.folder).labels[:-1] if gloss not in off]
+        if not on:
+            raise UserError("Every sign is switched off. Switch some on in the vocabulary.")
+        return replace(chosen, only=on)
+
+    def switch_task(self) -> None:
+        """Between spelling and signs."""
+        self.change("task", "letters" if self.settings.task == "signs" else "signs")
 
     def load_task(self) -> None:
         def load(progress: Progress) -> Task:

@@ -19,6 +19,8 @@ from gesture_app.live.events import (
 from gesture_app.live.hints import SteadyHint
 from gesture_app.media.sources import is_stream
 from gesture_app.models.card import read_card
+from gesture_app.models.signs import read_examples
+from gesture_app.tasks.catalogue import choose
 from gesture_app.tasks.protocol import Reading
 from gesture_app.ui.chart import Chart
 from gesture_app.ui.controller import Controller
@@ -27,6 +29,7 @@ from gesture_app.ui.guesses import Guesses
 from gesture_app.ui.preview import Preview
 from gesture_app.ui.task_choice import TaskBox
 from gesture_app.ui.transcript_panel import TranscriptPanel
+from gesture_app.ui.vocabulary import Vocabulary
 from gesture_app.ui.widgets import (
     MEDIA_FILTER,
     STRETCH,
@@ -51,12 +54,14 @@ class LiveTab(QWidget):
         self._speak = QCheckBox("Speak words")
         self._speak.setAccessibleName("Speak words")
         self._speak.clicked.connect(lambda on: controller.change("speak", on))
+        self._switch = button("Switch", controller.switch_task, "F2")
         self.rate = label(look="muted")
         toolbar = row(
             self._source,
             button("Open file…", self._ask_for_file, "Ctrl+O"),
             button("Open stream…", self._ask_for_stream, "Ctrl+U"),
             TaskBox(controller),
+            self._switch,
             self._speak,
             STRETCH,
             self.rate,
@@ -71,10 +76,13 @@ class LiveTab(QWidget):
         self._stage.addWidget(self.empty)
         self._stage.addWidget(self.preview)
         self.guesses, self.chart = Guesses(), Chart()
+        self.vocabulary, self._reference = Vocabulary(controller), QStackedWidget()
+        self._reference.addWidget(card("Handshapes", self.chart))
+        self._reference.addWidget(card("Vocabulary", self.vocabulary))
         self.panel = TranscriptPanel(controller)
         main, side = (
             column(self._stage, self.panel),
-            column(card("Top guesses", self.guesses), card("Handshapes", self.chart)),
+            column(card("Top guesses", self.guesses), self._reference),
         )
         main.setStretch(0, 1)
         side.setStretch(1, 1)
@@ -100,6 +108,10 @@ class LiveTab(QWidget):
         controller = self._controller
         self._source.offer(controller.sources(controller.source), controller.source)
         self._speak.setChecked(controller.settings.speak)
+        self._switch.setText(
+            "To spelling (F2)" if controller.settings.task == "signs" else "To signs (F2)"
+        )
+        self._switch.setAccessibleName(self._switch.text())
         self.preview.mirrored = controller.settings.mirror
 
     def _on_opening(self) -> None:
@@ -135,8 +147,17 @@ class LiveTab(QWidget):
                 self._task_message = ("Recognition has stopped", problem, None) if problem else None
                 announce(self, problem)
                 with contextlib.suppress(UserError):  # already on show, as the problem
-                    self.chart.show_shapes(read_card(self._controller.choice().folder).mean_shapes)
+                    self._show_reference()
         self._show_stage()
+
+    def _show_reference(self) -> None:
+        settings = self._controller.settings
+        folder, is_signs = choose(settings, settings.task).folder, settings.task == "signs"
+        if is_signs:
+            self.vocabulary.show_examples(read_examples(folder))
+        else:
+            self.chart.show_shapes(read_card(folder).mean_shapes)
+        self._reference.setCurrentIndex(int(is_signs))
 
     def _show_stage(self) -> None:
         if message := self._task_message or self._source_message:
@@ -151,6 +172,8 @@ class LiveTab(QWidget):
         self.chart.highlight(best.label if best and best.sure else "")
         for found in reading.committed:
             self.panel.commit(found)
+        if reading.undecided:
+            self.panel.offer_signs(reading.undecided)
         if self._hint.update(reading.hint, time.monotonic()):
             self.preview.hint = self._hint.text
             announce(self, self._hint.text)

@@ -55,7 +55,7 @@ QLabel#heading {{ font-weight: 600; }}
 QLabel#muted {{ color: {muted}; }}
 QLabel#warning {{ color: {warning}; }}
 QLabel#title {{ font-size: 18pt; font-weight: 600; }}
-QLabel#guess {{ font-size: 15pt; font-weight: 600; }}
+QLabel#guess {{ font-size: 13pt; font-weight: 600; }}
 QPushButton {{ background: {button}; border: 1px solid {border}; border-radius: 7px;
     padding: 7px 14px; }}
 QPushButton:hover {{ border-color: {accent}; }}
@@ -69,7 +69,7 @@ QPushButton:disabled, QPushButton#primary:disabled {{ background: transparent; c
 QComboBox, QAbstractSpinBox, QLineEdit {{ min-height: 30px; }}
 QPlainTextEdit {{ font-size: 26pt; font-weight: 600; background: {card}; border: 1px solid {border};
     border-radius: 10px; padding: 4px 8px; }}
-QTableView {{ border: 1px solid {border}; }}
+QTableView, QListWidget {{ border: 1px solid {border}; }}
 QPlainTextEdit:focus, QTableView:focus {{ border: 2px solid {accent}; }}
 QProgressBar {{ background: {border}; border: 0; border-radius: 4px; max-height: 8px; }}
 QProgressBar::chunk {{ background: {accent}; border-radius: 4px; }}

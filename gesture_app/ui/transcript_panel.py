@@ -3,10 +3,10 @@
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject
-from PySide6.QtGui import QKeyEvent, QKeySequence, QTextCursor
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut, QTextCursor
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QWidget
 
-from gesture_app.core.finding import WORD, Finding
+from gesture_app.core.finding import Finding
 from gesture_app.tasks.transcript import Transcript
 from gesture_app.tasks.words import suggest
 from gesture_app.ui.controller import Controller
@@ -18,7 +18,7 @@ class TranscriptPanel(QWidget):
         super().__init__()
         self._controller = controller
         self.transcript = Transcript()
-        self.editor = QPlainTextEdit(placeholderText="Spelled words appear here")
+        self.editor = QPlainTextEdit(placeholderText="Your words appear here")
         self.editor.setAccessibleName("Transcript")
         self.editor.setTabChangesFocus(True)
         self.editor.setUndoRedoEnabled(False)  # one history serves spelling and typing alike
@@ -27,8 +27,11 @@ class TranscriptPanel(QWidget):
         self.editor.setMaximumHeight(116)
         self.editor.textChanged.connect(self._take_typing)
         self._offered: list[str] = []
+        self._undecided: list[str] = []
         self._offer_title = label("Did you mean", "muted")
         self._offers = [button("", partial(self._accept, n), f"Alt+{n + 1}") for n in range(3)]
+        for key, offer in enumerate(self._offers, 1):  # the bare digit too, outside the editor
+            QShortcut(QKeySequence(str(key)), offer).activated.connect(offer.click)
         self._undo = button("Undo", self.undo, "Ctrl+Z")
         self._need_text = [
             button("Clear", lambda: self.editor.clear(), "Ctrl+L"),
@@ -43,12 +46,16 @@ class TranscriptPanel(QWidget):
         self._refresh()
 
     def commit(self, found: Finding) -> None:
-        if found.kind == WORD:
-            word = self.transcript.end_word()
-            self._controller.say_unless_muted(word)
-            announce(self, word)
-        else:
-            self.transcript.add_letter(found.label)
+        word = self.transcript.commit(found)
+        self._controller.say_unless_muted(word)
+        announce(self, word)
+        self._undecided = []
+        self._refresh()
+
+    def offer_signs(self, sign: Finding) -> None:
+        """Show the three likeliest signs to pick from. Nothing is written until one is picked."""
+        self._undecided = [sign.label, *(other.label for other in sign.alternatives[:2])]
+        announce(self, f"Which sign: {', '.join(self._undecided)}?")
         self._refresh()
 
     def undo(self) -> None:
@@ -83,17 +90,24 @@ class TranscriptPanel(QWidget):
         self._undo.setEnabled(self.transcript.can_undo)
         for each in self._need_text:
             each.setEnabled(bool(text))
-        self._offered = suggest(self.transcript.last_word, finished=text[-1:].isspace())
+        word = self.transcript.last_word
+        spelled = word.isupper()  # signs are written in lower case, and need no correcting
+        self._offered = self._undecided or suggest(word * spelled, finished=text[-1:].isspace())
+        self._offer_title.setText("Which sign?" if self._undecided else "Did you mean")
         self._offer_title.setVisible(bool(self._offered))
         for index, offer in enumerate(self._offers):
             offer.setVisible(index < len(self._offered))
-        for offer, word in zip(self._offers, self._offered, strict=False):
-            offer.setText(word)
+        for key, (offer, word) in enumerate(zip(self._offers, self._offered, strict=False), 1):
+            offer.setText(f"{key}  {word.replace('&', '&&')}")
             offer.setAccessibleName(f"Use the word {word}")
 
     def _accept(self, index: int) -> None:
         word = self._offered[index]
-        self.transcript.replace_last_word(word)
+        if self._undecided:
+            self.transcript.add_word(word)
+        else:
+            self.transcript.replace_last_word(word)
+        self._undecided = []
         self._controller.say_unless_muted(word)
         self._refresh()
 

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gesture_app.core.errors import UserError
-from gesture_app.training.datasets import Sample, folds, read_dataset
+from gesture_app.training.datasets import Sample, read_dataset
+from gesture_app.training.splits import folds
 
 COLUMNS = ",".join(f"{axis}{point}" for point in range(21) for axis in "xy")
 

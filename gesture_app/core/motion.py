@@ -1,0 +1,30 @@
+"""A signer's landmarks over time."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+
+class Motion(NamedTuple):
+    """`times_s` (t,), `hands` (t, 2, 21, 2) and `face` (t, 3) as x, y and side.
+
+    All are in one square unit, unmirrored, with NaN for what was not seen. The order of the two
+    hands means nothing.
+    """
+
+    times_s: np.ndarray
+    hands: np.ndarray
+    face: np.ndarray
+
+    @classmethod
+    def join(cls, parts: Sequence["Motion"]) -> "Motion":
+        return cls(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
+
+    def take(self, frames: slice | np.ndarray) -> "Motion":
+        return Motion(self.times_s[frames], self.hands[frames], self.face[frames])
+
+    @property
+    def seen(self) -> np.ndarray:
+        """(t, 2): whether each hand is there."""
+        return np.asarray(np.isfinite(self.hands[:, :, 0, 0]))

@@ -1,0 +1,32 @@
+"""Arrays extracted from a file, kept by its content so that a second run starts at once."""
+
+import hashlib
+import io
+import zipfile
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from gesture_app.core.paths import cache_dir
+from gesture_app.core.storage import write_atomically
+
+_VERSION = 1  # raise it when perception or augmentation changes what is extracted
+
+Arrays = dict[str, np.ndarray]
+
+
+def cached(path: Path, kind: str, extract: Callable[[int], Arrays]) -> Arrays:
+    """`extract` gets a seed that depends on the file's content alone."""
+    with path.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256").hexdigest()[:32]
+    stored_at = cache_dir() / "features" / f"{_VERSION}-{kind}-{digest}.npz"
+    try:
+        with np.load(stored_at) as stored:
+            return dict(stored)
+    except (OSError, ValueError, EOFError, zipfile.BadZipFile):
+        arrays = extract(int(digest, 16))
+    packed = io.BytesIO()
+    np.savez_compressed(packed, allow_pickle=False, **arrays)
+    write_atomically(stored_at, packed.getvalue())
+    return arrays

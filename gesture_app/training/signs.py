@@ -1,0 +1,233 @@
+"""Training a signs model: a classifier and a spotter, calibrated on held-out signers."""
+
+import io
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from gesture_app.core.errors import UserError
+from gesture_app.core.finding import NONE
+from gesture_app.core.labels import gloss_of
+from gesture_app.core.paths import shipped_dir
+from gesture_app.core.progress import Progress
+from gesture_app.core.tables import read_labels
+from gesture_app.media.files import is_video
+from gesture_app.methods.bilstm import Committee, SignClassifier, SignSpotter
+from gesture_app.methods.fitting import Batch, device, fit, to_onnx
+from gesture_app.methods.fusion import calibration_error, fit_weights
+from gesture_app.methods.spotting import SIGN_STEPS, WINDOW_HZ, WINDOW_STEPS, cut_sign
+from gesture_app.models.card import Card, write_model
+from gesture_app.models.signs import CLASSIFIER, EXAMPLES, SPOTTER, vocabulary_chances
+from gesture_app.runtime.weights import FACE, HAND
+from gesture_app.training.credits import credit_sources
+from gesture_app.training.datasets import Sample
+from gesture_app.training.sign_batches import sign_batches, window_batches
+from gesture_app.training.sign_corpus import Take, read_takes
+from gesture_app.training.sign_examples import typical_steps
+from gesture_app.training.splits import hold_out
+
+_SEED, _MEMBERS = 0, 3
+_STEPS_PER_TAKE = {"classifier": 0.8, "spotter": 0.6}
+_STEP_RANGE = (60, 6000)
+_MARGIN = 3.0  # taken off the right gloss's logit in training, to push look-alikes apart
+_SURE = 0.4
+_LARGEST_VOCABULARY = 400  # a table with more glosses than this mostly serves for pre-training
+_FEWEST_TAKES = 2
+
+
+def train_signs(
+    found: Collection[Sample], out: Path, weights: Path, progress: Progress
+) -> tuple[Card, list[str]]:
+    """Save a model in `out`. Returns its card, and a line for each file that was skipped."""
+    moving = [
+        replace(sample, label=gloss_of(sample.label))
+        for sample in found
+        if (sample.motion or is_video(sample.path))
+        and not (sample.motion and len(sample.label) == 1)  # a table's letters are not signs
+    ]
+    _check_counts(moving)
+    takes, skipped = read_takes(moving, weights, progress)
+    _check_counts([take.sample for take in takes])
+    card, files = fit_signs(takes, progress)
+    card = replace(card, data=credit_sources([take.sample for take in takes]))
+    write_model(out, card, files)
+    return card, skipped
+
+
+def fit_signs(takes: Sequence[Take], progress: Progress) -> tuple[Card, dict[str, bytes]]:
+    labels, classes = _vocabulary([take.sample for take in takes])
+    held, how = hold_out([take.sample for take in takes])
+    # A clip and a table can hold one recording, which must not stand on both sides.
+    recordings = {sample.recording for sample in held} - {""}
+    rest = [t for t in takes if t.sample not in held and t.sample.recording not in recordings]
+    trial = fit_classifier(rest or takes, classes, _SEED, "Calibrating", progress)
+    filmed = {take.sample.label for take in takes if is_video(take.sample.path)}
+    weight, figures = _calibrate(
+        trial, [t for t in takes if t.sample in held], labels, classes, filmed
+    )
+
+    classifier = Committee(
+        [
+            fit_classifier(
+                takes, classes, _SEED + n, f"Training classifier {n}/{_MEMBERS}", progress
+            )
+            for n in range(1, _MEMBERS + 1)
+        ]
+    )
+    spotter = fit_spotter(takes, progress)
+    examples = io.BytesIO()
+    np.savez_compressed(examples, steps=typical_steps(takes, labels[:-1]))
+    files = {
+        CLASSIFIER: to_onnx(classifier, torch.rand(4, SIGN_STEPS, 2, 21, 2), torch.ones(4)),
+        SPOTTER: to_onnx(spotter, torch.rand(1, WINDOW_STEPS, 2, 21, 2), torch.ones(1)),
+        EXAMPLES: examples.getvalue(),
+    }
+    card = Card(
+        task="signs",
+        labels=labels,
+        recipe="signs",
+        settings={
+            "seed": _SEED,
+            "weight": weight,
+            "pretraining_glosses": len(classes) - len(labels),
+        },
+        preprocessing={
+            "landmarks": HAND,
+            "face": FACE,
+            "sign_steps": SIGN_STEPS,
+            "window_hz": WINDOW_HZ,
+        },
+        thresholds={"sure": _SURE},
+        data=[],
+        validation={"split": how, **figures},
+        mean_shapes={},
+    )
+    return card, files
+
+
+def fit_classifier(
+    takes: Sequence[Take], classes: Sequence[str], seed: int, stage: str, progress: Progress
+) -> nn.Module:
+    torch.manual_seed(seed)
+    rng = np.random.default_rng(seed)
+    network, steps = SignClassifier(len(classes)).to(device()), _steps("classifier", takes)
+    draw = sign_batches(takes, np.array([classes.index(take.sample.label) for take in takes]))
+
+    def next_batch() -> Batch:
+        inputs, targets = draw()
+        share = 0.5 + abs(rng.beta(0.5, 0.5) - 0.5)
+        return (*inputs, share), (targets, share)
+
+    def report(step: int) -> None:
+        progress(stage, step, steps)
+
+    fit(network, next_batch, steps, report, _blend_loss, learning_rate=5e-3, weight_decay=0.2)
+    return network
+
+
+def _blend_loss(logits: Tensor, blend: tuple[Tensor, float]) -> Tensor:
+    def loss(targets: Tensor) -> Tensor:
+        is_right = torch.arange(logits.shape[1], device=logits.device) == targets[:, None]
+        return nn.functional.cross_entropy(
+            logits - _MARGIN * is_right, targets, label_smoothing=0.1
+        )
+
+    targets, share = blend
+    return share * loss(targets) + (1 - share) * loss(targets.roll(1))
+
+
+def fit_spotter(takes: Sequence[Take], progress: Progress) -> nn.Module:
+    torch.manual_seed(_SEED)
+    network, steps = SignSpotter().to(device()), _steps("spotter", takes)
+    batches = window_batches(takes, np.random.default_rng(_SEED))
+    fit(
+        network,
+        batches,
+        steps,
+        lambda n: progress("Training spotter", n, steps),
+        nn.BCEWithLogitsLoss(),
+    )
+    return network
+
+
+def _steps(network: str, takes: Sequence[Take]) -> int:
+    return int(np.clip(_STEPS_PER_TAKE[network] * len(takes), *_STEP_RANGE))
+
+
+def _vocabulary(samples: Sequence[Sample]) -> tuple[list[str], list[str]]:
+    """The labels that the model answers with, ending in `none`; then those and all the rest."""
+    glosses = {sample.label for sample in samples} - {NONE}
+    chosen = glosses
+    if len(glosses) > _LARGEST_VOCABULARY:
+        everyday = read_labels(shipped_dir("assets") / "everyday-glosses.txt")
+        chosen = glosses & {*everyday, *(s.label for s in samples if is_video(s.path))} or glosses
+    labels = [*sorted(chosen), NONE]
+    return labels, [*labels, *sorted(glosses - chosen)]
+
+
+def _calibrate(
+    network: nn.Module,
+    held: Sequence[Take],
+    labels: Sequence[str],
+    classes: Sequence[str],
+    filmed: Collection[str],
+) -> tuple[float, dict[str, Any]]:
+    """The weight that calibrates the logits, and the held-out figures."""
+    logits = np.array([_logits(network, take) for take in held])
+    truth = np.array([classes.index(take.sample.label) for take in held])
+    weight = round(float(fit_weights(logits[None], truth)[0]), 4)
+    chances = vocabulary_chances(logits, weight, len(labels))[:, :-1]
+    correct, confidence = chances.argmax(axis=1) == truth, chances.max(axis=1)
+    # A signer's twenty repeats of one gloss count once.
+    keys = [
+        (
+            take.sample.signer or take,
+            take.sample.collection,
+            take.sample.label,
+            take.sample.recording,
+        )
+        for take in held
+    ]
+    is_first = np.array([keys.index(key) == index for index, key in enumerate(keys)])
+    listed, unlisted = is_first & (truth < len(labels) - 1), truth >= len(labels)
+    figures: dict[str, Any] = {"samples": int(listed.sum())}
+    figures["accuracy"] = round(float(correct[listed].mean()), 4)
+    figures["calibration_error"] = round(calibration_error(confidence[listed], correct[listed]), 4)
+    from_tables = listed & [take.sample.label not in filmed for take in held]
+    if from_tables.any():
+        figures["samples_without_clips"] = int(from_tables.sum())
+        figures["accuracy_without_clips"] = round(float(correct[from_tables].mean()), 4)
+    if unlisted.any():
+        figures["unlisted_signs_taken_for_listed"] = round(
+            float((confidence[unlisted] >= _SURE).mean()), 4
+        )
+    return weight, figures
+
+
+def _logits(network: nn.Module, take: Take) -> np.ndarray:
+    cut = cut_sign(take.motion, *take.span_s)
+    views = torch.from_numpy(np.nan_to_num(cut.views)).float()
+    with torch.no_grad():
+        return np.asarray(
+            network(views, torch.full((len(views),), float(cut.anchored))).mean(dim=0)
+        )
+
+
+def _check_counts(samples: Sequence[Sample]) -> None:
+    counts = Counter(sample.label for sample in samples if sample.label != NONE)
+    if len(counts) < 2:
+        raise UserError(
+            f"Training signs needs videos of at least two signs, and the data has {len(counts)}. "
+            "Put each sign's clips in a folder of its name."
+        )
+    if scarce := sorted(label for label, count in counts.items() if count < _FEWEST_TAKES):
+        raise UserError(
+            f"Too few usable clips of {', '.join(scarce)}. Give each sign at least "
+            f"{_FEWEST_TAKES} that show the face and hands."
+        )

@@ -1,0 +1,73 @@
+"""Choosing which samples to hold out: by set or signer, never by frame."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+
+from gesture_app.training.datasets import Sample
+
+_FOLDS = 3
+_HELD_OUT_SHARE = 0.2
+
+
+def folds(samples: Sequence[Sample], labels: Collection[str]) -> tuple[list[set[Sample]], str]:
+    """Groups of samples to leave out in turn, and how they were chosen.
+
+    Another room and camera is the truest stand-in for a stranger, so with three or more sets
+    that show most of the `labels`, each such set is a fold. Otherwise there is one fold.
+    """
+    broad = [
+        set(members)
+        for members in _by_collection(samples)
+        if 2 * len({sample.label for sample in members} & set(labels)) > len(labels)
+    ]
+    if len(broad) >= _FOLDS:
+        return sorted(broad, key=len)[-_FOLDS:], "each set of photos in turn"
+    held, how = hold_out(samples)
+    return [held], how
+
+
+def _by_collection(samples: Sequence[Sample]) -> list[list[Sample]]:
+    collections = defaultdict(list)
+    for sample in samples:
+        collections[sample.collection].append(sample)
+    return list(collections.values())
+
+
+def hold_out(samples: Sequence[Sample]) -> tuple[set[Sample], str]:
+    """The samples to score on, and how they were chosen.
+
+    From each set with several signers, every fifth by number of samples; one who is in two sets
+    is held out of both. From a set that names none, the highest fifth of each label's file
+    numbers, since neighbours tend to be one person. A set of one signer stays whole in training,
+    unless there is nothing else to hold out.
+    """
+    held: set[Sample] = set()
+    held_signers: set[str] = set()
+    ways = set()
+    for members in sorted(_by_collection(samples), key=len, reverse=True):
+        signers = [signer for signer, _ in Counter(s.signer for s in members).most_common()]
+        if len(signers) > 1:
+            if held_signers.isdisjoint(signers):
+                held_signers.update(signers[1 :: round(1 / _HELD_OUT_SHARE)])
+            held.update(sample for sample in members if sample.signer in held_signers)
+            ways.add("by signer")
+        elif not signers[0]:
+            held.update(_highest_numbered(members))
+            ways.add("by range of file numbers")
+    if not held:
+        return set(_highest_numbered(samples)), "by range of file numbers, one signer on both sides"
+    return held, " and ".join(sorted(ways))
+
+
+def _share_of(count: int) -> int:
+    return max(1, round(_HELD_OUT_SHARE * count))
+
+
+def _highest_numbered(samples: Sequence[Sample]) -> Iterator[Sample]:
+    by_label = defaultdict(list)
+    for sample in sorted(samples, key=lambda s: [int(n) for n in re.findall(r"\d+", s.path.stem)]):
+        by_label[sample.label].append(sample)
+    for members in by_label.values():
+        if len(members) > 1:
+            yield from members[-_share_of(len(members)) :]
