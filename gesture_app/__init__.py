@@ -1,4 +1,4 @@
-"""Reads fingerspelled ASL letters from a camera and speaks them, offline."""
+"""Reads ASL letters and listed signs from a camera and speaks them, offline."""
 
 import os
 

@@ -11,7 +11,7 @@ from gesture_app.core.settings import Settings
 from gesture_app.perception.search import HandFinder
 from gesture_app.runtime.weights import ensure_weights
 from gesture_app.tasks.catalogue import choose
-from tests.helpers import ROOT, VirtualSpeaker
+from tests.helpers import ROOT, VirtualSpeaker, ffmpeg
 from tests.staging import stage
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -63,6 +63,20 @@ def photo(data):
 @pytest.fixture(scope="session")
 def ball_clip(photo, tmp_path_factory):
     return stage("BALL ", photo).save(tmp_path_factory.mktemp("clips") / "ball.mp4")
+
+
+@pytest.fixture(scope="session")
+def sign_clip(data):
+    """A sign filmed with a webcam, by someone whom no shipped model has seen."""
+    return lambda name: data / "signs" / "webcam-clips" / name / f"{name}.mp4"
+
+
+@pytest.fixture(scope="session")
+def sentence_clip(sign_clip, tmp_path_factory):
+    path = tmp_path_factory.mktemp("clips") / "sentence.mp4"
+    inputs = [part for name in ("want", "milk", "please") for part in ("-i", sign_clip(name))]
+    ffmpeg(*inputs, "-filter_complex", "concat=n=3", "-preset", "ultrafast", "-crf", 15, path)
+    return path
 
 
 @pytest.fixture

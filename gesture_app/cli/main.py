@@ -32,7 +32,7 @@ _OPTIONS: dict[str, dict[str, object]] = {
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="gesture-app",
-        description="Reads and speaks fingerspelled ASL letters. No command opens the window.",
+        description="Reads and speaks ASL letters and listed signs. No command opens the window.",
     )
     parser.add_argument("--version", action="version", version=f"gesture-app {__version__}")
     parser.add_argument("--source", metavar="CAMERA|FILE|URL", help=_SOURCE_HELP)

@@ -25,7 +25,7 @@ def run(args: argparse.Namespace) -> int:
     samples = [s for s in found if s.for_training and s.path.resolve() not in kept_back]
     if not samples:
         raise UserError(
-            "All of the data is in --validation, or marked for testing. Give other data to train on."
+            "All of the data is in --validation or marked for testing. Give more to train on."
         )
     check_destination(args.out)
 

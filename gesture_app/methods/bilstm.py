@@ -138,7 +138,7 @@ class SignClassifier(nn.Module):
 
 
 class Committee(nn.Module):
-    """The mean of several classifiers' logits. With a few takes a gloss, each errs in its own way."""
+    """The mean of several classifiers' logits. With so few takes, each errs in its own way."""
 
     def __init__(self, members: Sequence[nn.Module]) -> None:
         super().__init__()

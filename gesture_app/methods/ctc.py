@@ -44,7 +44,9 @@ def beam_search(
     """
     beams = {"": (1.0, 0.0)}  # the chance of each text ending in a blank, and in its last letter
     for row in chances:
-        likely = [(letters[i], float(row[i + 1])) for i in np.flatnonzero(row[1:] > _WORTH_TRYING)]
+        likely = [
+            (letters[int(i)], float(row[i + 1])) for i in np.flatnonzero(row[1:] > _WORTH_TRYING)
+        ]
         grown: dict[str, list[float]] = defaultdict(lambda: [0.0, 0.0])
         for text, (blank, held) in beams.items():
             grown[text][0] += (blank + held) * float(row[0])

@@ -57,7 +57,7 @@ def predict(network: nn.Module, inputs: Tensor) -> np.ndarray:
 
 
 def to_onnx(network: nn.Module, *examples: Tensor) -> bytes:
-    """A self-contained ONNX file for inputs shaped like `examples`, with weights in half precision."""
+    """One ONNX file, with half-precision weights, for inputs shaped like `examples`."""
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     with warnings.catch_warnings(action="ignore"):
         program = torch.onnx.export(

@@ -176,7 +176,7 @@ class StreamMaker:
     ) -> float:
         """A real take, trimmed, at another pace, with a larger or smaller path."""
         rng = self._rng
-        take = self._drawn[letter][rng.integers(len(self._drawn[letter]))]
+        take = self._drawn[letter][int(rng.integers(len(self._drawn[letter])))]
         first, last = (rng.uniform(0, (0.25, 0.35)) * len(take)).astype(int)
         take = take[first : len(take) - last]
         middles = take[:, PALM].mean(axis=1, keepdims=True)

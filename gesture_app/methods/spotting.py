@@ -39,7 +39,9 @@ def cut_sign(motion: Motion, start_s: float, end_s: float) -> Cut:
     views = np.stack(
         [resample(motion.times_s, hands, span.clip(*times_s[[0, -1]])) for span in spans]
     )
-    return Cut(np.concatenate([views, views * np.float32([-1, 1])]), anchored, start_s, end_s)
+    return Cut(
+        np.concatenate([views, views * np.array([-1, 1], np.float32)]), anchored, start_s, end_s
+    )
 
 
 def cut_lone_sign(motion: Motion, rate_hz: int = 30) -> Cut:
@@ -57,10 +59,6 @@ class SignStream:
         self._moments: deque[Motion] = deque()
         self._hopped_s = self._seen_s = self._ended_s = -np.inf
         self._began_s: float | None = None
-
-    @property
-    def in_sign(self) -> bool:
-        return self._began_s is not None
 
     def update(self, moment: Motion) -> Cut | None:
         """Take one frame's motion. Returns a sign once it is clear that it has ended."""

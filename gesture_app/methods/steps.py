@@ -92,7 +92,7 @@ def without_face(hands: np.ndarray) -> np.ndarray:
         return hands
     face_side = np.median(palm_lengths(seen)) / _PALM_PER_FACE + 1e-9
     about_hands = (hands - centres(seen).mean(axis=0)) / face_side
-    return np.asarray(about_hands + np.float32([0, _FACE_ABOVE_HANDS]))
+    return np.asarray(about_hands + np.array([0, _FACE_ABOVE_HANDS], np.float32))
 
 
 def even_times(start_s: float, end_s: float, rate_hz: float) -> np.ndarray:

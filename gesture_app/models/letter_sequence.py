@@ -27,7 +27,8 @@ class SequenceModel:
         """(t, 21, 2) steps of any length, NaN for no hand, to (t, 1 + letters) CTC chances."""
         window = self._network.inputs[0].shape[1]
         padded = np.pad(np.nan_to_num(steps), ((0, window), (0, 0), (0, 0)))
-        parts, start = [], 0
+        parts: list[np.ndarray] = []
+        start = 0
         while not parts or start + 2 * _CONTEXT_STEPS < len(steps):
             both_ways = np.stack([padded[start : start + window]] * 2)
             both_ways[1, ..., 0] *= -1

@@ -28,6 +28,8 @@ class Listing(NamedTuple):
         figures = self.card.validation
         if isinstance(figures.get("accuracy"), float):
             parts.append(f"{figures['accuracy']:.1%} right on {figures.get('samples')} samples")
+        if any("non-commercial" in str(source) for source in self.card.data):
+            parts.append("non-commercial use only")
         return ", ".join(parts)
 
 

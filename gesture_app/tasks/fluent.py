@@ -20,11 +20,13 @@ from gesture_app.tasks.words import is_word, prefix_bonus, word_bonus
 _STARTS_AS = {"J": "IY", "Z": "DXGLPRU"}
 _PEN = {"J": 20, "Z": 8}
 _STROKE_PALMS = 0.6
+_SHAPE_WITHIN_S, _SHAPE_SHARE = 1.0, 0.1
 _DRAWING_S, _PAUSE_BEFORE_S = 3.0, 2.0
 _AT_REST_S = 0.18  # under the hold, so that a moving letter is read before its last pose is
-_MOVING_CONFIDENCE = 0.6
+_MOVING_CONFIDENCE = 0.5
 _LONGEST_WORD_S = 12.0
 _FEWEST_FLUENT, _SLOWEST_FLUENT_S, _MOST_HELD_SHARE = 3, 0.5, 0.7
+_BEYOND_DOUBT = 0.9
 _FEWEST_SURE_SHARE = 0.55
 _WORD_CONFIDENCE, _NAME_CONFIDENCE = 0.6, 0.9
 
@@ -81,6 +83,7 @@ class FluentSpeller(Speller):
             if (
                 strokes.get(letter.label, 0) >= _STROKE_PALMS
                 and letter.confidence >= _MOVING_CONFIDENCE
+                and _shows_its_shape(letter, poses)
             ):
                 written.append(self._write_moving(replace(letter, end_s=last.time_s)))
                 self._drawn_s = last.time_s
@@ -119,6 +122,9 @@ class FluentSpeller(Speller):
         ):
             return []
         text, share = beam_search(chances, self._model.letters, prefix_bonus, word_bonus)[0]
+        if min(spike.confidence for spike in seen) >= _BEYOND_DOUBT:  # the word list has no say
+            text = "".join(self._model.letters[spike.letter - 1] for spike in seen)
+            share = math.prod(spike.confidence for spike in seen)
         clarity = float(np.mean([spike.confidence for spike in seen]))
         listed = len(text) > _FEWEST_FLUENT and is_word(text)
         if len(text) < _FEWEST_FLUENT or clarity < (
@@ -148,6 +154,13 @@ class FluentSpeller(Speller):
             poses[0].time_s + spike.step / RATE_HZ,
         )
         return Finding("letter", label, spike.confidence, True, poses[-1].guess.box, time_s, time_s)
+
+
+def _shows_its_shape(letter: Finding, poses: Sequence[Pose]) -> bool:
+    """Any waving hand may trace a zigzag, but only one with the right finger out draws Z."""
+    near = [p.guess for p in poses if abs(p.time_s - (letter.start_s or 0)) <= _SHAPE_WITHIN_S]
+    showing = sum(guess.sure and guess.label in _STARTS_AS[letter.label] for guess in near)
+    return showing >= _SHAPE_SHARE * len(near)
 
 
 def _stroke_palms(poses: Sequence[Pose]) -> dict[str, float]:

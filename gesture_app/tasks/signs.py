@@ -1,5 +1,6 @@
 """The `signs` task: whole signs, alone in a clip or one after another."""
 
+from collections import deque
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -13,7 +14,6 @@ from gesture_app.core.settings import Settings
 from gesture_app.methods.spotting import Cut, SignStream, cut_lone_sign
 from gesture_app.models.signs import SignModel
 from gesture_app.perception.faces import FaceDetector
-from gesture_app.perception.hand import Hand
 from gesture_app.perception.search import HandFinder
 from gesture_app.perception.signer import SignerTracker
 from gesture_app.tasks.protocol import Answer, OnFrame, Reading
@@ -42,7 +42,7 @@ class SignsTask:
         self._stream = SignStream(self._model.spot)
         self._last: Finding | None = None
         self._judged: Finding | None = None
-        self._box: Box | None = None
+        self._boxes: deque[tuple[float, Box]] = deque()  # the higher hand's, by time
 
     def update(self, frame: Frame) -> Reading:
         return self._advance(frame)[0]
@@ -69,19 +69,16 @@ class SignsTask:
                 on_frame(frame, reading)
                 findings += reading.committed
                 frames_with_hands += bool(reading.hands)
-                is_short = is_short and frame.time_s <= LONE_SIGN_S
+                is_short = frame.time_s <= LONE_SIGN_S
                 moments += [moment] * is_short
-            box = self._box
+            lone = self.read_landmarks(Motion.join(moments)) if is_short else None
         finally:
             findings += self.finish()
         if len(moments) == 1 and is_short:
             raise UserError(_NEEDS_MOVEMENT)
         if frames_with_hands < _FEWEST_FRAMES:
             return Answer("", [], NO_HANDS)
-        if is_short:
-            findings = [
-                replace(found, box=box) for found in self.read_landmarks(Motion.join(moments))
-            ]
+        findings = findings if lone is None else lone
         return Answer(words_of(findings), findings)
 
     def read_landmarks(self, landmarks: np.ndarray | Motion) -> list[Finding]:
@@ -91,8 +88,11 @@ class SignsTask:
 
     def _advance(self, frame: Frame) -> tuple[Reading, Motion]:
         hands, moment = self._tracker.update(frame)
-        if hands and (self._stream.in_sign or not self._box):
-            self._box = _box_around(hands, frame)
+        if hands:
+            higher = min(hands, key=lambda hand: hand.centre_px[1])
+            self._boxes.append((frame.time_s, higher.box(frame.image_bgr.shape, frame.scale)))
+            while frame.time_s - self._boxes[0][0] > LONE_SIGN_S:
+                self._boxes.popleft()
         hint = NO_FACE if np.isnan(moment.face).any() else ""
         reading, shown = self.follow(moment), self._judged
         guesses = [shown] if shown and frame.time_s - (shown.end_s or 0) < _SHOWN_S else []
@@ -117,10 +117,6 @@ class SignsTask:
         threshold = self._settings.min_confidence or self._model.threshold
         rival = others[0].confidence if others else 0.0
         sure = best.confidence >= max(threshold, _CLEAR_LEAD * rival)
-        return Finding(SIGN, *best, sure, self._box, cut.start_s, cut.end_s, tuple(others))
-
-
-def _box_around(hands: list[Hand], frame: Frame) -> Box:
-    boxes = np.array([hand.box(frame.image_bgr.shape, frame.scale) for hand in hands])
-    (x, y), far = boxes[:, :2].min(axis=0).tolist(), (boxes[:, :2] + boxes[:, 2:]).max(axis=0)
-    return x, y, int(far[0]) - x, int(far[1]) - y
+        middle_s = (cut.start_s + cut.end_s) / 2
+        box = min(self._boxes, key=lambda seen: abs(seen[0] - middle_s), default=(0, None))[1]
+        return Finding(SIGN, *best, sure, box, cut.start_s, cut.end_s, tuple(others))

@@ -138,11 +138,19 @@ class Speller:
             self._unlike_since_s = pose.time_s
         elif pose.time_s - self._unlike_since_s >= _REFORM_S:
             self._written, self._unlike_since_s = None, None
+            self._restart_hold_of(pose)
         while self._trail and pose.time_s - self._trail[0].time_s > _BOUNCE_S:
             self._trail.popleft()
-        if self._word and any(pose.travel_from(past) >= _BOUNCE_TRAVEL for past in self._trail):
+        moved = any(pose.travel_from(past) >= _BOUNCE_TRAVEL for past in self._trail)
+        if moved and self._word and not self._bounced:
             self._bounced = True
+            self._restart_hold_of(pose)
         self._trail.append(pose)
+
+    def _restart_hold_of(self, pose: Pose) -> None:
+        """A doubled letter needs a hold of its own, or one glitch of the tracker would write it."""
+        if self._word and pose.guess.label == self._word[-1].label:
+            self._still.clear()
 
     def _is_unlike(self, pose: Pose, written: Pose) -> bool:
         """Whether the shape has been let go. A hand that only turns moves its fingertips too, but

@@ -88,9 +88,9 @@ def _batches(maker: StreamMaker, count: int, progress: Progress) -> Callable[[],
 
 def _ctc_loss(logits: Tensor, texts: list[Tensor]) -> Tensor:
     log_chances = logits.log_softmax(dim=2).transpose(0, 1)
-    lengths = [STEPS] * len(texts), [len(text) for text in texts]
+    lengths = torch.full((len(texts),), STEPS), torch.tensor([len(text) for text in texts])
     targets = torch.cat(texts).to(logits.device)
     loss = nn.functional.ctc_loss(
         log_chances, targets, *lengths, reduction="sum", zero_infinity=True
-    )  # type: ignore[arg-type]
+    )
     return loss / max(len(targets), 1)

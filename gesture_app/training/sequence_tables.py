@@ -37,7 +37,7 @@ def _motions(table: dict[str, np.ndarray], rows: Sequence[Mapping[str, str]]) ->
         fps = float((row.get("fps") or "0").replace(",", ".")) or (
             _VIDEO_FPS if ragged else _WEBCAM_FPS
         )
-        square = np.float32([aspect, 1])
+        square = np.array([aspect, 1], np.float32)
         face = np.full((len(hands), 3), np.nan, np.float32)
         if "pose" in table:
             nose, left, right = (table["pose"][index][:, :3] * square).swapaxes(0, 1)

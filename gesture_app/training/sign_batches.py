@@ -13,9 +13,13 @@ from gesture_app.methods.spotting import SIGN_STEPS, WINDOW_HZ, WINDOW_STEPS
 from gesture_app.methods.steps import link
 from gesture_app.training.sign_corpus import RATE_HZ, Take
 
-BATCH = 256
+_BATCH_RANGE = (16, 256)
 _NONE_SHARE = 0.06
 _STREAM_SIGNS_PER_TAKE, _MOST_STREAM_SIGNS = 5, 30_000
+
+
+def _batch_size(takes: Sequence[Take]) -> int:
+    return int(np.clip(len(takes) // 4, *_BATCH_RANGE))
 
 
 def _on_device(values: object, dtype: torch.dtype = torch.float32) -> Tensor:
@@ -31,18 +35,20 @@ def sign_batches(takes: Sequence[Take], classes: np.ndarray) -> Callable[[], Bat
     anchored, targets = _on_device([t.anchored for t in takes]), _on_device(classes, torch.long)
     weights = _on_device(_weights(takes, classes))
 
+    size = _batch_size(takes)
+
     def next_batch() -> Batch:
-        drawn = torch.multinomial(weights, BATCH, replacement=True)
+        drawn = torch.multinomial(weights, size, replacement=True)
         first, last = spans[drawn].T
         slack = 0.1 * RATE_HZ + 0.12 * (last - first)
-        early, late = 0.08 * RATE_HZ + slack * torch.randn(2, BATCH, device=device()).clamp(-1.5, 2)
+        early, late = 0.08 * RATE_HZ + slack * torch.randn(2, size, device=device()).clamp(-1.5, 2)
         start = (first - early).clamp(min=0)
         end = torch.minimum((last + late).maximum(start + 3), lengths[drawn] - 1)
         # Signers slow down anywhere, and many hold a sign's first or last pose.
-        speeds = (0.6 * torch.randn(BATCH, 1, 5, device=device())).exp()
+        speeds = (0.6 * torch.randn(size, 1, 5, device=device())).exp()
         speeds = torch.nn.functional.interpolate(speeds, SIGN_STEPS, mode="linear")[:, 0]
         pace = speeds.cumsum(dim=1) - speeds[:, :1]
-        holds = (torch.rand(2, BATCH, 1, device=device()) - 0.6).clamp(min=0) * 1.2
+        holds = (torch.rand(2, size, 1, device=device()) - 0.6).clamp(min=0) * 1.2
         pace = (pace / pace[:, -1:] * (1 + holds.sum(dim=0)) - holds[0]).clamp(0, 1)
         index = (start[:, None] + (end - start)[:, None] * pace).round().clamp(min=0)
         index = torch.minimum(index, lengths[drawn, None] - 1).long() + offsets[drawn, None]
@@ -71,9 +77,11 @@ def window_batches(takes: Sequence[Take], rng: np.random.Generator) -> Callable[
     stream, truth = _on_device(steps, torch.float16), _on_device(targets)
     window = torch.arange(WINDOW_STEPS, device=device())
 
+    size = _batch_size(takes)
+
     def next_batch() -> Batch:
-        index = torch.randint(len(stream) - WINDOW_STEPS, (BATCH, 1), device=device()) + window
-        return vary_signers(stream[index].float(), torch.ones(BATCH, device=device())), truth[index]
+        index = torch.randint(len(stream) - WINDOW_STEPS, (size, 1), device=device()) + window
+        return vary_signers(stream[index].float(), torch.ones(size, device=device())), truth[index]
 
     return next_batch
 
@@ -95,7 +103,7 @@ def _join_into_stream(
         picked = np.arange(start, max(end, start) + 0.01, stride).astype(int)
         piece = take.steps[picked.clip(max=len(take.steps) - 1)]
         if rng.random() < 0.15:
-            piece = piece * np.float16([-1, 1])
+            piece = piece * np.array([-1, 1], np.float16)
         if rested:
             join = np.repeat(parts[-1][-1:], rng.integers(0, 10), axis=0)
             join = join * np.float16(np.nan if rng.random() < 0.6 else 1)

@@ -45,4 +45,4 @@ def _right_handed(take: Take) -> np.ndarray:
     for slot, hand in enumerate(hands):
         track[:, slot] = hand
     wrists = np.nan_to_num(track[:, :, 0, 0].mean(axis=0))
-    return track * np.float32([-1, 1]) if wrists[0] > wrists[1] else track
+    return track * np.array([-1, 1], np.float32) if wrists[0] > wrists[1] else track

@@ -34,7 +34,7 @@ from gesture_app.training.splits import hold_out
 
 _SEED, _MEMBERS = 0, 3
 _STEPS_PER_TAKE = {"classifier": 0.8, "spotter": 0.6}
-_STEP_RANGE = (60, 6000)
+_STEP_RANGE = (120, 6000)
 _MARGIN = 3.0  # taken off the right gloss's logit in training, to push look-alikes apart
 _SURE = 0.4
 _LARGEST_VOCABULARY = 400  # a table with more glosses than this mostly serves for pre-training

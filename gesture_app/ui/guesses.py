@@ -18,7 +18,7 @@ class Guesses(QWidget):
             bar.setTextVisible(False)
             bar.setAccessibleName(f"Confidence of guess {rank + 1}")
             # Fixed sizes, or each new guess would lay out the whole window again.
-            name.setFixedSize(self.fontMetrics().horizontalAdvance("m" * 13), 28)
+            name.setFixedSize(self.fontMetrics().horizontalAdvance("m" * 11), 28)
             share.setFixedSize(self.fontMetrics().horizontalAdvance("100% "), 28)
             for place, widget in enumerate((name, bar, share)):
                 grid.addWidget(widget, rank, place)

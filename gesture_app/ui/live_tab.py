@@ -87,8 +87,8 @@ class LiveTab(QWidget):
         main.setStretch(0, 1)
         side.setStretch(1, 1)
         body = row(main, side)
-        body.setStretch(0, 7)
-        body.setStretch(1, 3)
+        body.setStretch(0, 5)
+        body.setStretch(1, 2)
         self.setLayout(column(toolbar, body))
 
         self._task_message: Message | None = None

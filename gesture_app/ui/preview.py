@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gesture_app.core.finding import NONE, Finding
@@ -134,7 +134,7 @@ class Preview(QWidget):
         flags = (
             Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom | Qt.TextFlag.TextWordWrap
         )
-        pill = painter.boundingRect(room, flags, self.hint).adjusted(-14, -7, 14, 7)
+        pill = QFontMetricsF(font).boundingRect(room, flags, self.hint).adjusted(-14, -7, 14, 7)
         self._paint_text(painter, pill, self.hint, _SHADE, _WHITE)
 
     def _paint_text(

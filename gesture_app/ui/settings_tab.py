@@ -11,7 +11,6 @@ from PySide6.QtWidgets import (
     QFormLayout,
     QFrame,
     QLayout,
-    QScrollArea,
     QWidget,
 )
 
@@ -25,11 +24,9 @@ from gesture_app.ui.widgets import STRETCH, Choice, button, card, column, label,
 _THRESHOLDS = ("min_confidence", "hold_s", "pause_s")
 
 
-class SettingsTab(QScrollArea):
+class SettingsTab(QWidget):
     def __init__(self, controller: Controller) -> None:
-        super().__init__(widgetResizable=True)
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setAccessibleName("Settings")
+        super().__init__()
         self._controller = controller
         self._refreshers: list[Callable[[], object]] = []
         camera = _form(
@@ -80,12 +77,10 @@ class SettingsTab(QScrollArea):
             ),
             ("", row(button("Restore defaults", self._restore_thresholds), STRETCH)),
         )
-        page = QWidget()
         halves = row(column(camera, models, STRETCH), column(voice, spelling, STRETCH))
         halves.setStretch(0, 1)
         halves.setStretch(1, 1)
-        page.setLayout(halves)
-        self.setWidget(page)
+        self.setLayout(halves)
         for signal in (
             controller.settings_changed,
             controller.sources_changed,

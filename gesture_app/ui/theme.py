@@ -57,19 +57,21 @@ QLabel#warning {{ color: {warning}; }}
 QLabel#title {{ font-size: 18pt; font-weight: 600; }}
 QLabel#guess {{ font-size: 13pt; font-weight: 600; }}
 QPushButton {{ background: {button}; border: 1px solid {border}; border-radius: 7px;
-    padding: 7px 14px; }}
+    padding: 7px 11px; }}
 QPushButton:hover {{ border-color: {accent}; }}
 QPushButton:pressed {{ background: {border}; }}
 QPushButton#primary {{ background: {accent}; color: {on_accent}; border-color: {accent};
     font-weight: 600; }}
 QPushButton:focus, QPushButton#primary:focus {{ border: 2px solid {text};
-    padding: 6px 13px; outline: 0; }}
+    padding: 6px 10px; outline: 0; }}
 QPushButton:disabled, QPushButton#primary:disabled {{ background: transparent; color: {muted};
     border-color: {border}; font-weight: 400; }}
 QComboBox, QAbstractSpinBox, QLineEdit {{ min-height: 30px; }}
 QPlainTextEdit {{ font-size: 26pt; font-weight: 600; background: {card}; border: 1px solid {border};
     border-radius: 10px; padding: 4px 8px; }}
 QTableView, QListWidget {{ border: 1px solid {border}; }}
+QHeaderView::section {{ background: {card}; color: {muted}; border: 0; padding: 6px 4px;
+    border-bottom: 1px solid {border}; }}
 QPlainTextEdit:focus, QTableView:focus {{ border: 2px solid {accent}; }}
 QProgressBar {{ background: {border}; border: 0; border-radius: 4px; max-height: 8px; }}
 QProgressBar::chunk {{ background: {accent}; border-radius: 4px; }}

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QPushButton,
+    QScrollArea,
     QVBoxLayout,
     QWidget,
 )
@@ -84,6 +85,16 @@ def card(heading: str, *parts: Part) -> QFrame:
     layout.setContentsMargins(14, 12, 14, 12)
     frame.setLayout(layout)
     return frame
+
+
+def scrolling(page: QWidget, name: str) -> QScrollArea:
+    """Lets a page be used on a screen that is too small for it."""
+    area = QScrollArea(widgetResizable=True)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setAccessibleName(name)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(page)
+    return area
 
 
 def _fill(layout: QBoxLayout, parts: Iterable[Part]) -> QBoxLayout:

@@ -15,7 +15,7 @@ from gesture_app.ui.files_tab import FilesTab
 from gesture_app.ui.live_tab import LiveTab
 from gesture_app.ui.settings_tab import SettingsTab
 from gesture_app.ui.theme import apply_theme
-from gesture_app.ui.widgets import announce, button, column, label, row
+from gesture_app.ui.widgets import announce, button, column, label, row, scrolling
 
 _MESSAGE_MS = 5000
 
@@ -35,7 +35,7 @@ class MainWindow(QMainWindow):
         self.tabs.tabBar().setAccessibleName("Sections")
         pages = {"Live": self.live, "Files": self.files, "Settings": SettingsTab(controller)}
         for index, (title, page) in enumerate(pages.items()):
-            self.tabs.addTab(page, title)
+            self.tabs.addTab(scrolling(page, title), title)
             shortcut = QShortcut(QKeySequence(f"Ctrl+{index + 1}"), self)
             shortcut.activated.connect(partial(self.tabs.setCurrentIndex, index))
         QShortcut(QKeySequence("Esc"), self).activated.connect(controller.speaker.stop)
@@ -69,7 +69,7 @@ class MainWindow(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.tabs.setCurrentWidget(self.files)
+        self.tabs.setCurrentIndex(1)
         self.files.add([Path(u.toLocalFile()) for u in event.mimeData().urls() if u.isLocalFile()])
 
     def closeEvent(self, event: QCloseEvent) -> None:

@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 
 from gesture_app.media.videos import Clip
+from tests.helpers import ffmpeg
 
 
 def test_classify_goes_on_past_bad_files(app, photo, ball_clip, tmp_path):
@@ -105,3 +106,24 @@ def test_help_loads_no_heavy_library():
     code = "import sys, gesture_app.cli.main; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert {"numpy", "cv2", "openvino", "torch", "PySide6"}.isdisjoint(loaded)
+
+
+def test_watch_prints_each_sign_of_a_sentence(app, sentence_clip, tmp_path):
+    lines = app("watch", sentence_clip, "--task", "signs", "--json", "--fast").lines
+    assert [(line["kind"], line["label"]) for line in lines] == [
+        ("sign", gloss) for gloss in ("want", "milk", "please")
+    ]
+    (tmp_path / "labels.txt").write_text("Milk\r\nthanks\r\n")
+    limited = ("--labels", tmp_path / "labels.txt")
+    lines = app("watch", sentence_clip, "--task", "signs", "--json", "--fast", *limited).lines
+    assert [line["label"] for line in lines] == ["milk"]
+
+
+def test_clips_with_no_hands_or_one_frame_say_so(app, sign_clip, photo, tmp_path):
+    ffmpeg("-f", "lavfi", "-i", "color=gray:duration=1", tmp_path / "empty.mp4")
+    ffmpeg("-i", sign_clip("milk"), "-frames:v", 1, tmp_path / "one.mp4")
+    paths = sign_clip("thanks"), tmp_path / "empty.mp4", tmp_path / "one.mp4", photo("A")
+    sign, empty, one, still = app("classify", *paths, "--task", "signs", "--json").lines
+    assert sign["text"] == "thank you"
+    assert (empty["findings"], empty["note"]) == ([], "No hands were seen")
+    assert "single picture" in one["error"] and "single picture" in still["error"]

@@ -55,3 +55,17 @@ def test_landmark_tables_are_scored(app, data):
     ).lines
     assert score["samples"] + score["skipped"] == 2600
     assert score["accuracy"] > 0.9
+
+
+def test_a_signs_model_is_trained_from_clips_and_used(app, data, tmp_path):
+    clips = data / "signs" / "wlasl100" / "train"
+    for gloss, name in {"book": "Book", "drink": "drink", "mother": "my-mother"}.items():
+        (tmp_path / "train" / name).mkdir(parents=True)
+        for path in sorted((clips / gloss).iterdir())[:4]:
+            shutil.copyfile(path, tmp_path / "train" / name / path.name)
+    done = app("train", "signs", tmp_path / "train", "--out", tmp_path / "model")
+    assert done.returncode == 0, done.stderr
+    assert "book, drink, my mother, none" in done.stdout
+    (score,) = app("evaluate", tmp_path / "model", tmp_path / "train", "--json").lines
+    assert score["samples"] == 12
+    assert score["accuracy"] > 0.7

@@ -17,7 +17,9 @@ LETTERS = "ABILVWY"
 @pytest.fixture(scope="module")
 def shapes(photo, finder):
     """Each letter's landmarks about (0, 0), in palm lengths."""
-    hands = {letter: finder.find(read_image(photo(letter)).image_bgr)[0] for letter in LETTERS}
+    hands = {
+        letter: finder.find(read_image(photo(letter)).image_bgr)[0] for letter in f"{LETTERS}D"
+    }
     return {k: (h.points_px - [*h.centre_px, 0]) / h.size_px for k, h in hands.items()}
 
 
@@ -106,9 +108,12 @@ def test_drift_and_dropouts_do_not_double(signer):
     assert signer.away(0.15).hold().text == "L"
 
 
-def test_shapes_passed_through_or_waved_about_write_nothing(signer, shapes):
-    for letter in LETTERS:
-        signer.move(shapes[letter], 0.25)
+def test_movement_between_letters_writes_nothing(signer, shapes):
+    signer.spell("B").move(shapes["A"], 0.7).hold().move(shapes["Y"], 0.7).hold()
+    assert signer.text == "BAY"
+
+
+def test_a_shape_waved_about_writes_nothing(signer, shapes):
     signer.play(2, lambda s: shapes["B"] + np.array([np.sin(12 * s), np.cos(12 * s), 0]))
     assert signer.text == ""
 
@@ -132,6 +137,27 @@ def test_a_doubtful_first_letter_waits_for_a_second():
     assert held("C", 0.65, 0, start_s=0) == []
     assert held("A", 0.65, 1, start_s=5) == []
     assert held("N", 0.95, 2, start_s=5.6) == ["A", "N"]
+
+
+def test_a_word_too_fast_to_hold_is_read_as_a_sequence(signer, shapes):
+    for letter in "WAVY":
+        signer.move(shapes[letter], 0.13).hold(0.1)
+    assert signer.findings == []
+    assert signer.text == "WAVY"
+
+
+def test_a_fast_name_is_not_bent_into_a_word(signer, shapes):
+    for letter in "LIVYA":
+        signer.move(shapes[letter], 0.13).hold(0.1)
+    assert signer.text == "LIVYA"
+
+
+def test_z_is_read_from_its_path_and_replaces_the_pose_it_began_in(signer, shapes):
+    signer.spell("B").move(shapes["D"]).hold()
+    for stroke in ((-1.2, 0, 0), (1.2, 1.2, 0), (-1.2, 0, 0)):
+        signer.move(signer.points + np.array(stroke), 0.27)
+    assert signer.hold().spell("Y").text == "BZY"
+    assert [found.replaces for found in signer.findings if found.label == "Z"] == [1]
 
 
 def test_a_hanging_hand_writes_nothing(signer, shapes):

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gesture_app.core.finding import Finding
 from gesture_app.tasks.transcript import Transcript
 from gesture_app.tasks.words import suggest
 
@@ -19,6 +20,21 @@ def test_the_word_that_ends_is_the_word_as_corrected():
     transcript.edit("ANN")
     transcript.add_letter("A")
     assert (transcript.end_word(), transcript.text) == ("ANNA", "ANNA ")
+
+
+def test_signs_and_spelling_share_the_text_and_j_takes_back_its_i():
+    transcript = Transcript()
+    said = [
+        transcript.commit(Finding(kind, label, 1.0, True, replaces=replaces))
+        for kind, label, replaces in (
+            ("sign", "thank you", 0),
+            ("letter", "I", 0),
+            ("letter", "J", 1),
+            ("letter", "O", 0),
+            ("word", "JO", 0),
+        )
+    ]
+    assert (transcript.text, said) == ("thank you JO ", ["thank you", "", "", "", "JO"])
 
 
 def test_a_cleared_or_completed_word_is_not_spoken_again():

@@ -8,7 +8,7 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
 from gesture_app.core.errors import UserError
-from gesture_app.core.finding import Finding
+from gesture_app.core.finding import Finding, Guess
 from gesture_app.models.library import find_model
 
 CTRL, ALT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.AltModifier
@@ -73,6 +73,44 @@ def test_the_transcript_is_edited_copied_saved_cleared_and_restored(start, user,
     assert editor.toPlainText() == ""
     user.press(window, "Undo")
     assert editor.toPlainText() == "HI <b>"
+
+
+def test_one_key_switches_to_signs_which_join_the_same_transcript(
+    start, user, qtbot, sentence_clip
+):
+    window = start()
+    spell(window, "ANNA")
+    qtbot.keyClick(window, Qt.Key.Key_F2)
+    user.wait(window.live.vocabulary.isVisible)
+    window.controller.open(str(sentence_clip))
+    user.wait(lambda: "please" in spoken(window))
+    assert window.live.panel.editor.toPlainText() == "ANNA want milk please "
+
+
+def test_a_close_call_is_picked_by_one_key(start, user, qtbot):
+    window = start()
+    others = (Guess("good", 0.3), Guess("bad", 0.2))
+    window.live.panel.offer_signs(Finding("sign", "thank you", 0.35, False, alternatives=others))
+    assert window.live.panel.editor.toPlainText() == ""
+    window.tabs.setFocus()
+    qtbot.keyClick(window, "2")
+    user.wait(lambda: "good" in spoken(window))
+    assert window.live.panel.editor.toPlainText() == "good "
+
+
+def test_signs_are_browsed_played_and_switched_off(start, user, qtbot):
+    window = start()
+    qtbot.keyClick(window, Qt.Key.Key_F2)
+    vocabulary = window.live.vocabulary
+    user.wait(vocabulary.isVisible)
+    qtbot.keyClicks(vocabulary.search, "thank y")
+    assert vocabulary.glosses.currentItem().text() == "thank you"
+    first = vocabulary.player.grab().toImage()
+    user.wait(lambda: vocabulary.player.grab().toImage() != first)
+    qtbot.keyClick(vocabulary.glosses, Qt.Key.Key_Space)
+    only = window.controller.choice().only
+    assert "hello" in only and "thank you" not in only
+    assert window.controller.file.load().signs_off == ["thank you"]
 
 
 def test_silence_is_explained(start, user, photo):
