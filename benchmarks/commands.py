@@ -39,6 +39,11 @@ def main() -> None:
             ffmpeg(*looped, "-vf", f"scale=-2:{height}", "-preset", "ultrafast", video)
             measure(f"watch --fast, {seconds} s of {height}p", "watch", video, "--fast")
             measure(f"classify, {seconds} s of {height}p", "classify", video)
+        for seconds in (6, 180):
+            video = Path(name, f"signs-{seconds}.mp4")
+            sign = DATA / "signs" / "webcam-clips" / "milk" / "milk.mp4"
+            ffmpeg("-stream_loop", -1, "-i", sign, "-t", seconds, "-c", "copy", video)
+            measure(f"classify, {seconds} s of signs", "classify", video, "--task", "signs")
 
 
 if __name__ == "__main__":

@@ -28,7 +28,7 @@ def main() -> None:
         for signer in SIGNERS:
             for word in WORDS:
                 staged = stage(f"{word} ", photos_of(signer), fps)
-                text, findings = answer(task, staged.frames)
+                text, findings, _ = answer(task, staged.frames)
                 for edit in Levenshtein.editops(word, text.replace(" ", "")):
                     edits[edit.tag] += 1
                 if text == word:

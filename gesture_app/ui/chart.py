@@ -17,7 +17,6 @@ class Chart(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Handshape chart")
-        self.setMinimumHeight(150)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.shapes: dict[str, np.ndarray] = {}
         self._current = ""

@@ -4,7 +4,15 @@ import contextlib
 import time
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QCheckBox, QFileDialog, QInputDialog, QStackedWidget, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QFileDialog,
+    QInputDialog,
+    QSizePolicy,
+    QStackedWidget,
+    QWidget,
+)
 
 from gesture_app.core.errors import UserError
 from gesture_app.live.events import (
@@ -80,16 +88,18 @@ class LiveTab(QWidget):
         self._reference.addWidget(card("Handshapes", self.chart))
         self._reference.addWidget(card("Vocabulary", self.vocabulary))
         self.panel = TranscriptPanel(controller)
-        main, side = (
-            column(self._stage, self.panel),
-            column(card("Top guesses", self.guesses), self._reference),
-        )
-        main.setStretch(0, 1)
+        for flexible in (self._stage, self._reference):
+            flexible.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
+        self._stage.setMinimumHeight(220)
+        self._reference.setMinimumHeight(125)
+        side = column(card("Top guesses", self.guesses), self._reference)
         side.setStretch(1, 1)
-        body = row(main, side)
+        body = row(self._stage, side)
         body.setStretch(0, 5)
         body.setStretch(1, 2)
-        self.setLayout(column(toolbar, body))
+        page = column(toolbar, body, self.panel)
+        page.setStretch(1, 1)
+        self.setLayout(page)
 
         self._task_message: Message | None = None
         self._source_message: Message | None = None
@@ -103,6 +113,9 @@ class LiveTab(QWidget):
         controller.sources_changed.connect(self._show_settings)
         controller.settings_changed.connect(self._show_settings)
         self._show_settings()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.panel.fit(self.window().height())
 
     def _show_settings(self) -> None:
         controller = self._controller

@@ -18,7 +18,7 @@ class SignPlayer(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("The chosen sign, animated")
-        self.setMinimumHeight(120)
+        self.setMinimumHeight(40)
         self.steps: np.ndarray | None = None
         self._began_s = 0.0
         self._timer = QTimer(self, interval=40)

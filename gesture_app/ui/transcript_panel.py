@@ -4,13 +4,15 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut, QTextCursor
-from PySide6.QtWidgets import QApplication, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QApplication, QPlainTextEdit, QSizePolicy, QWidget
 
 from gesture_app.core.finding import Finding
 from gesture_app.tasks.transcript import Transcript
 from gesture_app.tasks.words import suggest
 from gesture_app.ui.controller import Controller
 from gesture_app.ui.widgets import STRETCH, announce, ask_where_to_save, button, column, label, row
+
+_ROOM_FOR_TWO_LINES_PX = 600
 
 
 class TranscriptPanel(QWidget):
@@ -23,8 +25,6 @@ class TranscriptPanel(QWidget):
         self.editor.setTabChangesFocus(True)
         self.editor.setUndoRedoEnabled(False)  # one history serves spelling and typing alike
         self.editor.installEventFilter(self)
-        self.editor.setMinimumHeight(64)
-        self.editor.setMaximumHeight(116)
         self.editor.textChanged.connect(self._take_typing)
         self._offered: list[str] = []
         self._undecided: list[str] = []
@@ -39,7 +39,12 @@ class TranscriptPanel(QWidget):
             button("Save…", self._save, "Ctrl+S"),
             button("Speak", self._speak_all, "Ctrl+Return", "primary"),
         ]
-        actions = row(self._offer_title, *self._offers, STRETCH, self._undo, *self._need_text)
+        offers = QWidget()  # it takes the room that is left, so offers never widen the window
+        offers.setLayout(line := row(self._offer_title, *self._offers, STRETCH))
+        line.setContentsMargins(0, 0, 0, 0)
+        offers.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        actions = row(offers, self._undo, *self._need_text)
+        actions.setStretch(0, 1)
         layout = column(self.editor, actions)
         layout.setContentsMargins(0, 0, 0, 0)
         self.setLayout(layout)
@@ -57,6 +62,11 @@ class TranscriptPanel(QWidget):
         self._undecided = [sign.label, *(other.label for other in sign.alternatives[:2])]
         announce(self, f"Which sign: {', '.join(self._undecided)}?")
         self._refresh()
+
+    def fit(self, room_px: int) -> None:
+        """Two lines of text, or one when the window is low."""
+        lines = 2 if room_px >= _ROOM_FOR_TWO_LINES_PX else 1
+        self.editor.setFixedHeight(lines * self.editor.fontMetrics().lineSpacing() + 26)
 
     def undo(self) -> None:
         self.transcript.undo()

@@ -23,7 +23,7 @@ class Vocabulary(QWidget):
         self.search.textChanged.connect(self._filter)
         self.glosses, self.player = QListWidget(), SignPlayer()
         self.glosses.setAccessibleName("Signs; Space switches one on or off")
-        self.glosses.setMinimumHeight(70)
+        self.glosses.setMinimumHeight(40)
         self.glosses.itemChanged.connect(self._remember)
         self.glosses.currentItemChanged.connect(self._play)
         self.glosses.itemActivated.connect(self._play)
