@@ -20,7 +20,8 @@ class Clip:
     def __init__(self, path: Path) -> None:
         self._name = path.name
         # An absolute path cannot be taken for an address, whatever the file is called.
-        self._capture = capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
+        self._path = str(path.resolve())
+        self._capture = capture = cv2.VideoCapture(self._path, cv2.CAP_FFMPEG)
         if not capture.isOpened():
             raise self._damaged()
         capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
@@ -46,13 +47,17 @@ class Clip:
         if not count:
             raise self._damaged()
         stated_s = self.frame_count / self.fps
-        if max(time_s, count / self.fps) < stated_s - min(
-            _CUT_SHORT_S + 0.05 * stated_s, 0.3 * stated_s
-        ):
+        slack_s = min(_CUT_SHORT_S + 0.05 * stated_s, 0.3 * stated_s)
+        if max(time_s, count / self.fps) < stated_s - slack_s and not self._holds_every_frame():
             raise UserError(
                 f"{self._name} is cut short: it ends at {time_s:.1f} s of {stated_s:.1f} s. "
                 "Copy or download it again."
             )
+
+    def _holds_every_frame(self) -> bool:
+        """A video trimmed on a phone keeps, and counts, frames that it never shows."""
+        packets = cv2.VideoCapture(self._path, cv2.CAP_FFMPEG, [cv2.CAP_PROP_FORMAT, -1])
+        return sum(iter(packets.grab, False)) >= self.frame_count
 
     def _damaged(self) -> UserError:
         return UserError(

@@ -28,6 +28,12 @@ def test_a_sound_track_that_outlasts_the_picture_is_no_damage(tmp_path):
     assert len(list(Clip(tmp_path / "a.mkv"))) == 40
 
 
+def test_a_video_trimmed_without_re_encoding_is_no_damage(tmp_path):
+    ffmpeg(*PATTERN, tmp_path / "a.mp4")
+    ffmpeg("-ss", 3, "-i", tmp_path / "a.mp4", "-c", "copy", tmp_path / "trimmed.mp4")
+    assert len(list(Clip(tmp_path / "trimmed.mp4"))) == 10
+
+
 @pytest.mark.parametrize("kept", [0, 0.01, 0.7])
 def test_a_truncated_video_is_an_error(tmp_path, kept):
     ffmpeg(*PATTERN, "-g", "1", "-movflags", "faststart", tmp_path / "a.mp4")
