@@ -4,6 +4,7 @@ import argparse
 import contextlib
 import json
 import sys
+import time
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -45,16 +46,21 @@ def chosen_task(args: argparse.Namespace) -> TaskChoice:
 
 @contextlib.contextmanager
 def progress_bars() -> Iterator[Progress]:
-    """A bar on standard error for each stage that lasts over a second."""
+    """A bar on standard error for each stage, once the job has lasted a second."""
     bar: Any = None
+    began_s = time.monotonic()
 
     def report(stage: str, done: int, total: int) -> None:
         nonlocal bar
+        if time.monotonic() - began_s < 1:  # with tqdm's own delay, a printed result draws the bar
+            return
         if bar is None or bar.desc != stage:
             if bar is not None:
                 bar.close()
             every_s = 0.1 if sys.stderr.isatty() else 5
-            bar = tqdm(desc=stage, total=total, delay=1, unit="", leave=False, mininterval=every_s)
+            bar = tqdm(
+                desc=stage, total=total, initial=done, unit="", leave=False, mininterval=every_s
+            )
         bar.total, bar.unit_scale = total, total > 10**6
         bar.update(done - bar.n)
 

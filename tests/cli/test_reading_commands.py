@@ -5,6 +5,7 @@ import sys
 import pytest
 from PIL import Image
 
+from gesture_app.cli.console import emit, progress_bars
 from gesture_app.media.videos import Clip
 from tests.helpers import ffmpeg
 
@@ -87,6 +88,13 @@ def test_bad_arguments_name_the_cause(app, arguments, cause):
     done = app(*arguments)
     assert done.returncode == 1
     assert cause in done.stderr
+
+
+def test_a_quick_job_draws_no_progress_bar(capsys):
+    with progress_bars() as progress:
+        progress("Reading files", 1, 2)
+        emit("a result")
+    assert capsys.readouterr() == ("a result\n", "")
 
 
 def test_models_lists_what_is_shipped(app):
