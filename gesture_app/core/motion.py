@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+PALM = [0, 1, 5, 9, 13, 17]
+"""The wrist and the base of each finger, in order around the palm."""
+
 
 class Motion(NamedTuple):
     """`times_s` (t,), `hands` (t, 2, 21, 2) and `face` (t, 3) as x, y and side.

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from gesture_app.methods.steps import PALM
+from gesture_app.core.motion import PALM
 
 _PARENTS = [0, 1, 2, 3, 0, 5, 6, 7, 0, 9, 10, 11, 0, 13, 14, 15, 0, 17, 18, 19]
 _FIRST, _SECOND = torch.triu_indices(21, 21, 1).tolist()

@@ -10,9 +10,9 @@ import torch
 from scipy.ndimage import gaussian_filter1d
 from torch import Tensor
 
+from gesture_app.core.motion import PALM
 from gesture_app.methods.ctc import RATE_HZ
 from gesture_app.methods.geometry import rotate
-from gesture_app.methods.steps import PALM
 
 STEPS = 96
 _SHAPES_OF = {"J": "I", "Z": "DDX"}  # the handshapes that draw the moving letters

@@ -5,9 +5,8 @@ Steps are (t, 2, 21, 2) arrays with NaN for a missing hand.
 
 import numpy as np
 
-from gesture_app.core.motion import Motion
+from gesture_app.core.motion import PALM, Motion
 
-PALM = [0, 1, 5, 9, 13, 17]
 _LOWEST_HAND = 3.6  # face widths below the face: about the waist
 _BRIDGE_S = 0.3  # hands that cross or blur vanish for about this long at most
 _PALM_PER_FACE = 0.53  # a palm's length in face widths, at the median of the training clips

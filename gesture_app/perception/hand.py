@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from gesture_app.core.finding import Box
+from gesture_app.core.motion import PALM
 
 WRIST = 0
-PALM_OUTLINE = (0, 1, 5, 9, 13, 17)
 FINGER_CHAINS = (
     (0, 1, 2, 3, 4),
     (0, 5, 6, 7, 8),
@@ -37,7 +37,7 @@ class Hand:
     @cached_property
     def centre_px(self) -> np.ndarray:
         """The middle of the palm, which stays put while the fingers move."""
-        return np.asarray(self.points_px[PALM_OUTLINE, :2].mean(axis=0))
+        return np.asarray(self.points_px[PALM, :2].mean(axis=0))
 
     @cached_property
     def size_px(self) -> float:

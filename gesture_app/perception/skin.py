@@ -6,7 +6,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from gesture_app.perception.hand import FINGER_CHAINS, PALM_OUTLINE, Hand
+from gesture_app.core.motion import PALM
+from gesture_app.perception.hand import FINGER_CHAINS, Hand
 from gesture_app.perception.regions import Region, brighten, whole_frame
 
 SIDE_PX = 64
@@ -105,7 +106,7 @@ def skin_regions(image_bgr: np.ndarray, most: int) -> list[Region]:
 def _bones_and_reach(points: np.ndarray, palm_px: float) -> tuple[np.ndarray, ...]:
     """Masks of the bones, of a thin finger's width around them, and of all that may be hand."""
     bones = np.zeros((SIDE_PX, SIDE_PX), np.uint8)
-    cv2.fillConvexPoly(bones, cv2.convexHull(points[list(PALM_OUTLINE)]), 1)
+    cv2.fillConvexPoly(bones, cv2.convexHull(points[PALM]), 1)
     cv2.polylines(bones, [points[list(chain)] for chain in FINGER_CHAINS], False, 1)
     distance_px = cv2.distanceTransform(1 - bones, cv2.DIST_L2, 3)
     reach = (distance_px < 0.3 * palm_px).astype(np.uint8)

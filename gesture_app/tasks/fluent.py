@@ -121,10 +121,11 @@ class FluentSpeller(Speller):
             or np.median(np.diff([spike.step for spike in seen])) > _SLOWEST_FLUENT_S * RATE_HZ
         ):
             return []
-        text, share = beam_search(chances, self._model.letters, prefix_bonus, word_bonus)[0]
         if min(spike.confidence for spike in seen) >= _BEYOND_DOUBT:  # the word list has no say
             text = "".join(self._model.letters[spike.letter - 1] for spike in seen)
             share = math.prod(spike.confidence for spike in seen)
+        else:
+            text, share = beam_search(chances, self._model.letters, prefix_bonus, word_bonus)[0]
         clarity = float(np.mean([spike.confidence for spike in seen]))
         listed = len(text) > _FEWEST_FLUENT and is_word(text)
         if len(text) < _FEWEST_FLUENT or clarity < (

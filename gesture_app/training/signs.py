@@ -194,7 +194,8 @@ def _calibrate(
         )
         for take in held
     ]
-    is_first = np.array([keys.index(key) == index for index, key in enumerate(keys)])
+    firsts: dict[object, int] = {}
+    is_first = np.array([firsts.setdefault(key, index) == index for index, key in enumerate(keys)])
     listed, unlisted = is_first & (truth < len(labels) - 1), truth >= len(labels)
     figures: dict[str, Any] = {"samples": int(listed.sum())}
     figures["accuracy"] = round(float(correct[listed].mean()), 4)

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter, QPalette, QPolygonF
 
-from gesture_app.perception.hand import PALM_OUTLINE
+from gesture_app.core.motion import PALM
 from gesture_app.ui.preview import round_pen
 
 
@@ -15,7 +15,7 @@ def draw_glove(painter: QPainter, palette: QPalette, points: np.ndarray, width: 
     painter.setBrush(glove)
     for colour, extra in ((outline, 2.0), (glove, 0.0)):
         painter.setPen(round_pen(colour, width + extra))
-        painter.drawPolygon(QPolygonF([joints[index] for index in PALM_OUTLINE]))
+        painter.drawPolygon(QPolygonF([joints[index] for index in PALM]))
     for base in (17, 13, 9, 5, 1):
         finger = joints[base : base + 4]
         painter.setPen(round_pen(outline, width + 2))
