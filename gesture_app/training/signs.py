@@ -30,7 +30,7 @@ from gesture_app.training.datasets import Sample
 from gesture_app.training.sign_batches import sign_batches, window_batches
 from gesture_app.training.sign_corpus import Take, read_takes
 from gesture_app.training.sign_examples import typical_steps
-from gesture_app.training.splits import hold_out
+from gesture_app.training.splits import apart_from, hold_out
 
 _SEED, _MEMBERS = 0, 3
 _STEPS_PER_TAKE = {"classifier": 0.8, "spotter": 0.6}
@@ -63,10 +63,9 @@ def train_signs(
 def fit_signs(takes: Sequence[Take], progress: Progress) -> tuple[Card, dict[str, bytes]]:
     labels, classes = _vocabulary([take.sample for take in takes])
     held, how = hold_out([take.sample for take in takes])
-    # A clip and a table can hold one recording, which must not stand on both sides.
-    recordings = {sample.recording for sample in held} - {""}
-    rest = [t for t in takes if t.sample not in held and t.sample.recording not in recordings]
-    trial = fit_classifier(rest or takes, classes, _SEED, "Calibrating", progress)
+    kept = set(apart_from(held, [take.sample for take in takes]))
+    rest = [take for take in takes if take.sample in kept]
+    trial = fit_classifier(rest, classes, _SEED, "Calibrating", progress)
     filmed = {take.sample.label for take in takes if is_video(take.sample.path)}
     weight, figures = _calibrate(
         trial, [t for t in takes if t.sample in held], labels, classes, filmed

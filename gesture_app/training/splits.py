@@ -60,6 +60,18 @@ def hold_out(samples: Sequence[Sample]) -> tuple[set[Sample], str]:
     return held, " and ".join(sorted(ways))
 
 
+def apart_from(held: Collection[Sample], samples: Sequence[Sample]) -> list[Sample]:
+    """The samples that are neither held out nor another set's copy of a held-out recording.
+
+    Within one set, equal names mean nothing: each signer may have a `1.mp4`.
+    """
+    sets_of = defaultdict(set)
+    for sample in held:
+        if sample.recording:
+            sets_of[sample.recording].add(sample.collection)
+    return [s for s in samples if s not in held and sets_of[s.recording] <= {s.collection}]
+
+
 def _share_of(count: int) -> int:
     return max(1, round(_HELD_OUT_SHARE * count))
 

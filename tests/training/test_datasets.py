@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from gesture_app.core.errors import UserError
 from gesture_app.training.datasets import Sample, read_dataset
-from gesture_app.training.splits import folds
+from gesture_app.training.splits import apart_from, folds
 
 COLUMNS = ",".join(f"{axis}{point}" for point in range(21) for axis in "xy")
 
@@ -56,6 +56,14 @@ def test_no_signer_is_on_both_sides(rows):
 def test_unnamed_signers_are_split_by_range_of_numbers():
     samples = [Sample(Path(f"img{n}.jpg"), "A", Path()) for n in range(5, 15)]
     assert {s.path.stem for s in folds(samples, "A")[0][0]} == {"img13", "img14"}
+
+
+def test_only_another_sets_copy_of_a_held_out_recording_is_kept_from_training():
+    held, namesake, copy = (
+        Sample(Path("1.mp4"), "book", Path(name), signer, recording="1")
+        for name, signer in (("clips", "p"), ("clips", "q"), ("table", ""))
+    )
+    assert apart_from({held}, [held, namesake, copy]) == [namesake]
 
 
 def test_three_sets_are_each_left_out_in_turn():
