@@ -10,4 +10,4 @@ DATA = Path(os.environ.get("GESTURE_APP_TEST_DATA", ROOT.parent / "shared" / "da
 
 
 def print_machine() -> None:
-    print(f"{cpu_name()}, {os.cpu_count()} cores, hand networks in {fast_precision()}")
+    print(f"{cpu_name()}, {os.cpu_count()} cores, pretrained networks in {fast_precision()}")

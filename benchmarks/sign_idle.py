@@ -12,9 +12,10 @@ from benchmarks.common import DATA, print_machine
 from gesture_app.cli.console import progress_bars
 from gesture_app.core.finding import NONE
 from gesture_app.core.settings import Settings
-from gesture_app.runtime.weights import ensure_weights
+from gesture_app.models.card import write_model
 from gesture_app.tasks.catalogue import choose
 from gesture_app.training.datasets import read_dataset
+from gesture_app.training.job import Job
 from gesture_app.training.recipes import RECIPES
 
 SIGNER = "t2"
@@ -26,7 +27,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, progress_bars() as progress:
         if not sys.argv[1:]:
             others = [sample for sample in samples if sample.signer != SIGNER]
-            RECIPES["signs"](others, Path(folder), ensure_weights(), progress)
+            card, files, _ = RECIPES["signs"](Job("signs", "signs", others, progress=progress))
+            write_model(Path(folder), card, files)
         task = choose(Settings(), model=(sys.argv[1:] or [folder])[0]).load()
     words, seconds = [], 0.0
     for motion in (s.motion for s in samples if s.signer == SIGNER and s.label == NONE):

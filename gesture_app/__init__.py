@@ -1,4 +1,4 @@
-"""Reads ASL letters and listed signs from a camera and speaks them, offline."""
+"""Speaks ASL letters, listed signs, objects and text from a camera, offline."""
 
 import os
 
@@ -10,3 +10,4 @@ os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")  # we report failures in our
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
 os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")  # the cores belong to the networks
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are tiny; idle workers spin
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"

@@ -85,3 +85,9 @@ def virtual_speaker(monkeypatch):
         for name, value in speaker.environment.items():
             monkeypatch.setenv(name, value)
         yield speaker
+
+
+@pytest.fixture(scope="session")
+def coco(data):
+    numbers = {"kitchen": 802, "stop sign": 297343, "cats": 555705, "bus": 359937, "zebras": 244592}
+    return lambda name: data / "objects" / "coco" / "images" / f"{numbers[name]:012}.jpg"

@@ -1,5 +1,6 @@
 import contextlib
 import os
+import re
 import socket
 import subprocess
 import tempfile
@@ -116,3 +117,15 @@ class VirtualSpeaker:
             while len(block := pipe.read(320)) == 320:
                 self.sound += block
                 self.blocks.append((time.monotonic(), np.frombuffer(block, np.int16).std()))
+
+
+def words_in(sound):
+    """What Whisper hears in a virtual speaker's recording, in lower case."""
+    from transformers import pipeline
+
+    samples = np.frombuffer(bytes(sound), np.int16).astype(np.float32) / 32768
+    loud = np.flatnonzero(np.abs(samples) > 0.01)
+    listener = pipeline("automatic-speech-recognition", "openai/whisper-base")
+    options = {"language": "en", "max_new_tokens": 80, "num_beams": 1}
+    heard = listener(samples[max(0, loud[0] - 4000) : loud[-1]], generate_kwargs=options)["text"]
+    return " ".join(re.findall(r"[\w']+", heard.lower()))

@@ -1,9 +1,10 @@
-"""Slow fingerspelling staged from still photos, since there is no footage of it."""
+"""Footage staged from still photos: slow fingerspelling, scenes and printed pages."""
 
 from dataclasses import dataclass, field
 
 import cv2
 import numpy as np
+from PIL import Image, ImageDraw, ImageFont
 
 from gesture_app.core.frame import Frame
 from gesture_app.media.images import read_image
@@ -56,3 +57,28 @@ def _fit(image):
     zoom = min(SIZE_PX[0] / image.shape[1], SIZE_PX[1] / image.shape[0])
     move = np.array([[zoom, 0, (SIZE_PX[0] - zoom * image.shape[1]) / 2], [0, zoom, 0]])
     return cv2.warpAffine(image, move, SIZE_PX, borderMode=cv2.BORDER_REPLICATE)
+
+
+def film(*shots, fps=30):
+    """Shots of (picture, seconds) or (picture, seconds, from_px, to_px), with sensor noise. The
+    last two slide the picture sideways, as a turning camera does."""
+    staged, rng = Staged(fps), np.random.default_rng(0)
+    noises = rng.integers(0, 7, (7, *SIZE_PX[::-1], 3), np.uint8)
+    for picture, length_s, *slide_px in shots:
+        image = _fit(picture if isinstance(picture, np.ndarray) else read_image(picture).image_bgr)
+        staged.settled_s.append(len(staged.frames) / fps)
+        for across_px in np.linspace(*slide_px or (0, 0), round(length_s * fps)):
+            move = np.array([[1, 0, across_px], [0, 1, 0]])
+            moved = cv2.warpAffine(image, move, SIZE_PX, borderMode=cv2.BORDER_REPLICATE)
+            number = len(staged.frames)
+            staged.frames.append(Frame(cv2.add(moved, noises[number % 7]), number / fps))
+    return staged
+
+
+def page(*lines, size_px=SIZE_PX, height_px=34):
+    """Print (text, x, y) lines, black on white."""
+    sheet = Image.new("RGB", size_px, "#eee")
+    font = ImageFont.truetype("DejaVuSans.ttf", height_px)
+    for text, *place in lines:
+        ImageDraw.Draw(sheet).text(place, text, "black", font)
+    return np.array(sheet)

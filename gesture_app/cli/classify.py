@@ -3,9 +3,10 @@
 import argparse
 import contextlib
 
-from gesture_app.cli.console import chosen_task, emit, progress_bars, speaking, tell
+from gesture_app.cli.console import chosen_task, emit, printable, progress_bars, speaking, tell
+from gesture_app.core.remark import Priority, Remark
 from gesture_app.live.batch import Batch
-from gesture_app.speech.utterances import Priority
+from gesture_app.tasks.catalogue import TASKS
 
 
 def run(args: argparse.Namespace) -> int:
@@ -24,7 +25,9 @@ def run(args: argparse.Namespace) -> int:
                 tell(f"{result.path}: {result.error}")
             else:
                 share = "" if result.confidence is None else f" ({result.confidence:.0%})"
-                emit(f"{result.path}: {result.summary}{share}")
-            if result.text:
-                say(result.text, Priority.WORD)
+                lines = "\n    ".join(map(printable, result.summary.splitlines()))
+                emit(f"{result.path}: {lines}{'' if choice.task in ('scene', 'text') else share}")
+            # Someone who cannot see the screen must also hear that there was nothing, and why.
+            for line in (result.summary if TASKS[choice.task].sees else result.text).splitlines():
+                say(Remark(line, Priority.WORD))
     return int(failed)

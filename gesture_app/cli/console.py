@@ -11,11 +11,11 @@ from typing import Any
 from tqdm import tqdm
 
 from gesture_app.core.progress import Progress
+from gesture_app.core.remark import Remark
 from gesture_app.core.settings import Settings, SettingsFile
 from gesture_app.core.tables import read_labels
 from gesture_app.speech.phrases import spoken
 from gesture_app.speech.speaker import Speaker, SpeechState
-from gesture_app.speech.utterances import Priority
 from gesture_app.speech.voice import SystemVoice
 from gesture_app.tasks.catalogue import TaskChoice, choose
 
@@ -27,6 +27,11 @@ def tell(message: str) -> None:
 
 def emit(result: str | dict[str, Any]) -> None:
     tqdm.write(result if isinstance(result, str) else json.dumps(result), file=sys.stdout)
+
+
+def printable(text: str) -> str:
+    """A QR code can hold the escape codes that command a terminal."""
+    return "".join(character if character.isprintable() else " " for character in text)
 
 
 def load_settings(args: argparse.Namespace) -> Settings:
@@ -41,7 +46,9 @@ def load_settings(args: argparse.Namespace) -> Settings:
 def chosen_task(args: argparse.Namespace) -> TaskChoice:
     only = read_labels(args.labels) if args.labels else ()
     task = args.task or ("" if args.model else "letters")
-    return choose(load_settings(args), task, args.model or "", only)
+    settings = load_settings(args)
+    settings.guess_gender &= not getattr(args, "no_gender", False)
+    return choose(settings, task, args.model or "", only)
 
 
 @contextlib.contextmanager
@@ -72,10 +79,10 @@ def progress_bars() -> Iterator[Progress]:
 
 
 @contextlib.contextmanager
-def speaking(wanted: bool, settings: Settings) -> Iterator[Callable[[str, Priority], None]]:
+def speaking(wanted: bool, settings: Settings) -> Iterator[Callable[[Remark], None]]:
     """A function that says text if `wanted`. On leaving, waits until all has been said."""
     if not wanted:
-        yield lambda text, priority: None
+        yield lambda remark: None
         return
     told = {""}
 
@@ -85,5 +92,5 @@ def speaking(wanted: bool, settings: Settings) -> Iterator[Callable[[str, Priori
             tell(f"Speech is silent. {state.problem}")
 
     with contextlib.closing(Speaker(SystemVoice(), settings, report)) as speaker:
-        yield lambda text, priority: speaker.say(spoken(text), priority)
+        yield lambda remark: speaker.say(spoken(remark.text), remark.priority, remark.holds)
         speaker.wait()

@@ -15,13 +15,15 @@ from gesture_app.runtime.network import cpu_name, fast_precision
 from gesture_app.runtime.weights import ensure_weights, missing_weights, weights_folder
 from gesture_app.speech.voice import SystemVoice
 from gesture_app.tasks.catalogue import TASKS, choose
+from gesture_app.tasks.loaders import is_fetched
 
 
 def run(args: argparse.Namespace) -> int:
     settings = load_settings(args)
     if args.download:
         with progress_bars() as progress:
-            ensure_weights(settings.weights_dir, progress)
+            for task in TASKS:
+                choose(settings, task).fetch_weights(progress)
     healthy = True
     checks = {
         "Camera": _camera,
@@ -62,9 +64,11 @@ def _weights(settings: Settings) -> str:
 
 def _models(settings: Settings) -> str:
     _weights(settings)
-    for task in TASKS:
-        choose(settings, task).load()
-    return f"{', '.join(TASKS)} load. {cpu_name()}, {fast_precision()}."
+    choices = [choose(settings, task) for task in TASKS]
+    ready = [choice.task for choice in choices if is_fetched(choice) and choice.load()]
+    later = ", ".join(task for task in TASKS if task not in ready)
+    note = f" Downloaded at first use, or with --download: {later}." if later else ""
+    return f"{', '.join(ready)} load.{note} {cpu_name()}, {fast_precision()}."
 
 
 def _qt(settings: Settings) -> str:

@@ -15,7 +15,7 @@ from gesture_app.training.recipes import RECIPES
 
 _SOURCE_HELP = "a camera's name or number, a video or picture, or a stream's address"
 _DATA_HELP = "a folder of <label>/<file>, or of several such sets"
-_MODEL_HELP = "a model's name or folder"
+_MODEL_HELP = "a model's name or folder; for scene, also a detector's hub name or folder"
 _OPTIONS: dict[str, dict[str, object]] = {
     "--task": {"choices": list(TASKS), "help": "what to recognise"},
     "--model": {"help": _MODEL_HELP},
@@ -24,15 +24,18 @@ _OPTIONS: dict[str, dict[str, object]] = {
     "--speak": {"action": "store_true", "help": "say the results aloud"},
     "--weights-dir": {
         "metavar": "DIR",
-        "help": "where the hand networks are, on an offline machine",
+        "help": "where the pretrained networks are, on an offline machine",
     },
+    "--no-gender": {"action": "store_true", "help": "say “a person”, and never guess"},
 }
 
 
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="gesture-app",
-        description="Reads and speaks ASL letters and listed signs. No command opens the window.",
+        description=(
+            "Speaks ASL letters, listed signs, objects and text. No command opens the window."
+        ),
     )
     parser.add_argument("--version", action="version", version=f"gesture-app {__version__}")
     parser.add_argument("--source", metavar="CAMERA|FILE|URL", help=_SOURCE_HELP)
@@ -44,7 +47,7 @@ def build_parser() -> argparse.ArgumentParser:
         _add_options(added, *options)
         return added
 
-    reading = ("--task", "--model", "--labels", "--json", "--speak", "--weights-dir")
+    reading = ("--task", "--model", "--labels", "--json", "--speak", "--weights-dir", "--no-gender")
     classify = command("classify", "read pictures, videos and folders", *reading)
     classify.add_argument("paths", nargs="+", type=Path, metavar="PATH")
     classify.add_argument("--annotate", type=Path, metavar="DIR", help="save marked copies here")
@@ -54,6 +57,9 @@ def build_parser() -> argparse.ArgumentParser:
     watch.add_argument(
         "--fast", action="store_true", help="take every frame of a file, at full speed"
     )
+
+    watch.add_argument("--facing", choices=["user", "away"], help="which way the camera faces")
+    watch.add_argument("--find", metavar="THING", help="guide the camera onto this thing")
 
     train = command("train", "make a model", "--task", "--weights-dir")
     train.add_argument("recipe", choices=list(RECIPES), metavar="RECIPE", help=" or ".join(RECIPES))

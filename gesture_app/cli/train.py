@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from gesture_app.cli.console import emit, load_settings, progress_bars, tell
 from gesture_app.core.errors import UserError
-from gesture_app.models.card import check_destination, write_card
-from gesture_app.runtime.weights import ensure_weights
+from gesture_app.models.card import check_destination, write_card, write_model
 from gesture_app.tasks.catalogue import TaskChoice
 from gesture_app.training.datasets import read_dataset
 from gesture_app.training.evaluation import evaluate
+from gesture_app.training.job import Job
 from gesture_app.training.recipes import RECIPES
 from gesture_app.training.report import summary_lines
 
@@ -30,8 +30,9 @@ def run(args: argparse.Namespace) -> int:
     check_destination(args.out)
 
     with progress_bars() as progress:
-        weights = ensure_weights(settings.weights_dir, progress)
-        card, skipped = RECIPES[args.recipe](samples, args.out, weights, progress)
+        job = Job(args.recipe, task, samples, settings.weights_dir, progress)
+        card, files, skipped = RECIPES[args.recipe](job)
+        write_model(args.out, card, files)
         for line in skipped:
             tell(f"Skipped {line}")
         emit(f"Saved {args.out}: {', '.join(card.labels)}")
@@ -39,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
             emit(f"Held out {held['split']}: {held['accuracy']:.1%} of {held['samples']} samples")
         if validation:
             scored = evaluate(TaskChoice(task, args.out, settings), validation, progress)
-            figures = {name: scored.to_json()[name] for name in ("samples", "accuracy")}
+            figures = {name: scored.to_json()[name] for name in ("samples", "accuracy", "by_group")}
             split = f"separate data, {args.validation.resolve().name}"
             write_card(
                 args.out, replace(card, validation={"split": split, **figures, "held_out": held})

@@ -10,7 +10,9 @@ NONE = "none"
 WORD = "word"
 """The kind of the finding that ends a spelled word."""
 
-SIGN = "sign"
+SIGN, OBJECT, FACE, TEXT = "sign", "object", "face", "text"
+WRITTEN = ("letter", "digit", WORD, SIGN)
+"""The kinds that enter a transcript."""
 
 Box = tuple[int, int, int, int]
 """x, y, width and height in pixels of the upright image."""
@@ -20,12 +22,16 @@ class Guess(NamedTuple):
     label: str
     confidence: float
 
+    def to_json(self) -> dict[str, Any]:
+        return {"label": self.label, "confidence": round(self.confidence, 4)}
+
 
 @dataclass(frozen=True, slots=True)
 class Finding:
     """One answer. Only sure findings are spoken or written.
 
     A letter with `replaces` takes back that many letters before it, as J does the I it began as.
+    `appearance` is a confident guess at a person from their face.
     """
 
     kind: str
@@ -37,6 +43,16 @@ class Finding:
     end_s: float | None = None
     alternatives: tuple[Guess, ...] = ()
     replaces: int = 0
+    appearance: Guess | None = None
+
+    @property
+    def caption(self) -> str:
+        """What to write on its box."""
+        if self.kind == FACE:
+            return f"probably a {self.label}" if self.sure else "person"
+        if self.appearance:
+            return f"probably a {self.appearance.label}"
+        return self.label if self.sure else f"{self.label}?"
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -47,10 +63,8 @@ class Finding:
             "box": None if self.box is None else list(self.box),
             "start_s": None if self.start_s is None else round(self.start_s, 3),
             "end_s": None if self.end_s is None else round(self.end_s, 3),
-            "alternatives": [
-                {"label": label, "confidence": round(confidence, 4)}
-                for label, confidence in self.alternatives
-            ],
+            "alternatives": [guess.to_json() for guess in self.alternatives],
+            **({"appearance": self.appearance.to_json()} if self.appearance else {}),
             **({"replaces": self.replaces} if self.replaces else {}),
         }
 

@@ -16,3 +16,9 @@ class Frame:
     image_bgr: np.ndarray
     time_s: float = 0.0
     scale: float = 1.0
+
+    @property
+    def size_px(self) -> tuple[float, float]:
+        """The original's width and height."""
+        height, width = self.image_bgr.shape[:2]
+        return width * self.scale, height * self.scale

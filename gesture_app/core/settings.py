@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict, dataclass, field, fields
+from enum import IntEnum
 from pathlib import Path
 from typing import Any
 
@@ -10,14 +11,28 @@ from gesture_app.core.paths import home_dir
 from gesture_app.core.storage import write_atomically
 
 FORMAT_VERSION = 1
-THEMES = ("system", "light", "dark")
+CHOICES = {
+    "theme": ("system", "light", "dark"),
+    "camera_faces": ("", "user", "away"),
+    "output": ("voice", "screen reader"),
+}
 RANGES: dict[str, tuple[float, float]] = {
     "rate_wpm": (80, 400),
     "volume": (0.0, 1.0),
     "min_confidence": (0.0, 0.99),
     "hold_s": (0.1, 1.5),
     "pause_s": (0.5, 5.0),
+    "talk": (0, 3),
 }
+
+
+class Talk(IntEnum):
+    """How much of a scene is told unasked."""
+
+    NONE = 0
+    LESS = 1  # people and vehicles
+    USUAL = 2  # everything new, and people and vehicles that move
+    MOST = 3  # also what moves or goes
 
 
 @dataclass
@@ -36,6 +51,11 @@ class Settings:
     hold_s: float = 0.25
     pause_s: float = 1.2
     weights_dir: str = ""
+    camera_faces: str = ""  # "user" or "away"; empty until the user has said
+    guess_gender: bool = True
+    talk: int = Talk.USUAL.value
+    output: str = "voice"  # how the app tells its own user; signed words always use the voice
+    welcomed: bool = False
 
 
 class SettingsFile:
@@ -94,6 +114,6 @@ def _is_valid(name: str, value: Any) -> bool:
         return isinstance(value, dict) and all(isinstance(item, str) for item in value.values())
     if name == "signs_off":
         return isinstance(value, list) and all(isinstance(item, str) for item in value)
-    if name == "theme":
-        return value in THEMES
+    if name in CHOICES:
+        return value in CHOICES[name]
     return type(value) is type(getattr(Settings, name))

@@ -25,12 +25,12 @@ def annotate(frame: Frame, reading: Reading, caption: str = "") -> np.ndarray:
         points = hand.points_px[:, :2].round().astype(np.int32)
         chains = [points[list(chain)] for chain in FINGER_CHAINS]
         cv2.polylines(image, chains, False, _WHITE, line_px, cv2.LINE_AA)
-    for guess in reading.guesses:
+    for guess in reading.shown:
         if guess.box:
             x, y, width, height = (round(value / frame.scale) for value in guess.box)
             colour = _SURE_BGR if guess.sure else _UNSURE_BGR
             cv2.rectangle(image, (x, y, width, height), colour, line_px)
-            text = f"{guess.label}{'' if guess.sure else '?'} {guess.confidence:.0%}"
+            text = f"{guess.caption} {guess.confidence:.0%}"
             _write(image, text, x, y, colour, line_px)
     if caption:
         _write(image, caption[-40:], 0, len(image), (0, 0, 0), line_px)

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from gesture_app.core.errors import CancelledError, explain
-from gesture_app.core.finding import NONE, WORD, Finding
+from gesture_app.core.finding import NONE, WORD, WRITTEN, Finding
 from gesture_app.core.frame import Frame
 from gesture_app.core.progress import Progress, silent
 from gesture_app.core.workers import CORES, map_on_cores
 from gesture_app.live.annotate import AnnotatedCopy, annotate
 from gesture_app.media.files import expand
-from gesture_app.media.images import from_jpeg, read_image, to_jpeg
+from gesture_app.media.images import TEXT_SIDE_PX, WORKING_SIDE_PX, from_jpeg, read_image, to_jpeg
 from gesture_app.media.reading import open_media
 from gesture_app.media.videos import Clip
 from gesture_app.tasks.answers import answer
@@ -22,6 +22,7 @@ from gesture_app.tasks.catalogue import TaskChoice
 from gesture_app.tasks.protocol import Reading, Task
 from gesture_app.tasks.transcript import Transcript
 
+READING = "Reading files"
 _STEPS_PER_FILE = 100
 
 
@@ -51,6 +52,8 @@ class FileResult:
     @property
     def confidence(self) -> float | None:
         words = [found.confidence for found in self.findings if found.kind == WORD]
+        if self.note and not self.text:
+            return None
         return min(words or [found.confidence for found in self.findings[:1]], default=None)
 
     @property
@@ -99,31 +102,37 @@ class Batch:
     def _advance(self, steps: int) -> None:
         with self._counting:
             self._done += steps
-            self._report("Reading files", self._done, self._total)
+            self._report(READING, self._done, self._total)
 
     def _read(self, task: Task, path: Path) -> FileResult:
         result, copy, caption, counted = FileResult(path), None, Transcript(), 0
 
+        has_found = False
+
         def on_frame(frame: Frame, reading: Reading) -> None:
-            nonlocal counted
+            nonlocal counted, has_found
             if not isinstance(media, Clip):
-                result.reading = replace(reading, skin_mask=None)
+                result.reading = replace(reading, guesses=reading.shown, skin_mask=None)
             else:
                 share = min(1.0, frame.time_s * media.fps / max(media.frame_count, 1))
                 steps = int(share * _STEPS_PER_FILE) - counted
                 counted += steps
                 self._advance(steps)
-                if not caption.text and (reading.committed or not result.key_frame_jpeg):
+                if not has_found and (reading.committed or not result.key_frame_jpeg):
                     result.key_frame_jpeg = to_jpeg(annotate(frame, reading))
             for found in reading.committed:
-                caption.commit(found)
+                if found.kind in WRITTEN:
+                    caption.commit(found)
+                has_found = True
             if copy:
                 copy.add(annotate(frame, reading, caption.text))
 
         self._advance(0)
         finished = False
         try:
-            media = open_media(path)
+            media = open_media(
+                path, TEXT_SIDE_PX if self._choice.task == "text" else WORKING_SIDE_PX
+            )
             if self._annotate_dir:
                 fps = media.fps if isinstance(media, Clip) else None
                 copy = AnnotatedCopy(self._annotate_dir, path, fps)

@@ -20,6 +20,13 @@ class Recognised:
     reading: Reading
 
 
+@dataclass(frozen=True)
+class Answered:
+    """The reading of a picture that was handed to the loop."""
+
+    reading: Reading
+
+
 class SourceState(Enum):
     RUNNING = auto()
     RESTORED = auto()
@@ -32,6 +39,10 @@ class SourceState(Enum):
 class SourceChanged:
     state: SourceState
     message: str
+
+    @property
+    def is_outage(self) -> bool:
+        return self.state in (SourceState.LOST, SourceState.FAILED)
 
     @property
     def headline(self) -> str:
@@ -53,5 +64,5 @@ class TaskChanged:
     problem: str = ""
 
 
-Event = Captured | Recognised | SourceChanged | Loading | TaskChanged
+Event = Captured | Recognised | Answered | SourceChanged | Loading | TaskChanged
 Listener = Callable[[Event], None]

@@ -2,12 +2,14 @@
 
 import threading
 from collections.abc import Callable
+from typing import NamedTuple
 
 from gesture_app.core.errors import CancelledError, explain
 from gesture_app.core.frame import Frame
 from gesture_app.core.progress import Progress
 from gesture_app.live.capture import Capture
 from gesture_app.live.events import (
+    Answered,
     Captured,
     Listener,
     Loading,
@@ -27,12 +29,16 @@ class _Break:
     """The frames before and after this have nothing to do with each other."""
 
 
+class _Picture(NamedTuple):
+    frame: Frame
+
+
 class LiveLoop:
     """Source and task can each be swapped while it runs. No method but `close` blocks."""
 
     def __init__(self, listener: Listener) -> None:
         self._listener = listener
-        self._mailbox: Mailbox[SourceChanged | LoadTask | _Break | None] = Mailbox()
+        self._mailbox: Mailbox[SourceChanged | LoadTask | _Break | _Picture | None] = Mailbox()
         self._captures: list[Capture] = []
         self._task: Task | None = None
         self._loaded = threading.Event()
@@ -45,6 +51,9 @@ class LiveLoop:
     def use(self, load: LoadTask) -> None:
         self._loaded.clear()
         self._mailbox.put(load)
+
+    def read_picture(self, frame: Frame) -> None:
+        self._mailbox.put(_Picture(frame))
 
     def play(self, source: Source, fast: bool = False) -> None:
         self.stop()
@@ -80,8 +89,12 @@ class LiveLoop:
                     if self._task:
                         self._listener(Recognised(self._task.update(item)))
                     continue
+                if isinstance(item, _Picture):
+                    if self._task:
+                        self._listener(Answered(self._task.read_photo(item.frame)))
+                    continue
                 if self._task:
-                    self._listener(Recognised(Reading(committed=self._task.finish())))
+                    self._listener(Recognised(Reading(committed=self._task.finish(), is_end=True)))
                 if isinstance(item, SourceChanged):
                     self._listener(item)
                 elif not isinstance(item, _Break):

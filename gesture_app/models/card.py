@@ -1,9 +1,9 @@
-"""The model folder: `model.json` beside its ONNX weights."""
+"""The model folder: `model.json` beside its weights."""
 
 import json
 import shutil
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any, get_origin
 
@@ -12,6 +12,7 @@ from gesture_app.core.storage import draft_path, write_atomically
 
 FORMAT_VERSION = 1
 CARD_NAME = "model.json"
+WEIGHT_SUFFIXES = (".onnx", ".npz", ".safetensors")
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,8 @@ class Card:
     thresholds: dict[str, float]
     data: list[dict[str, Any]]
     validation: dict[str, Any]
-    mean_shapes: dict[str, list[list[float]]]
+    mean_shapes: dict[str, list[list[float]]] = field(default_factory=dict)
+    note: str = ""
 
 
 def read_card(folder: Path) -> Card:
@@ -35,12 +37,13 @@ def read_card(folder: Path) -> Card:
         stored = json.loads(path.read_text(encoding="utf-8-sig"))
         if stored["format_version"] > FORMAT_VERSION:
             raise UserError(f"The model {folder} is from a newer gesture-app. Upgrade the app.")
-        for item in fields(Card):
+        present = [item for item in fields(Card) if item.name in stored]
+        for item in present:
             if not isinstance(stored[item.name], get_origin(item.type) or str):
                 raise TypeError(item.name)
         if not all(isinstance(label, str) for label in stored["labels"]):
             raise TypeError("labels")
-        return Card(**{item.name: stored[item.name] for item in fields(Card)})
+        return Card(**{item.name: stored[item.name] for item in present})
     except OSError as error:
         raise UserError(f"Could not read {path}: {error.strerror}. Check the folder.") from error
     except (ValueError, KeyError, TypeError) as error:
@@ -56,13 +59,19 @@ def damaged(folder: Path) -> UserError:
     return UserError(f"{folder / CARD_NAME} is damaged. Copy or train the model again.")
 
 
+def damaged_weights(path: Path) -> UserError:
+    return UserError(
+        f"The weights in {path} are missing or damaged. Copy or train the model again."
+    )
+
+
 def check_destination(folder: Path) -> None:
     """Refuse a place where saving would fail, or would destroy anything but an earlier model."""
     if folder.is_file():
         raise UserError(f"{folder} is a file. Choose a new folder.")
     inside = {path.name for path in folder.glob("*")} - {".DS_Store"}
     of_a_model = CARD_NAME in inside and all(
-        n == CARD_NAME or n.endswith((".onnx", ".npz")) for n in inside
+        n == CARD_NAME or n.endswith(WEIGHT_SUFFIXES) for n in inside
     )
     if inside and not of_a_model:
         raise UserError(f"{folder} holds other files than a model. Choose a new folder.")

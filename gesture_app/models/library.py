@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gesture_app.core.errors import UserError
+from gesture_app.core.finding import NONE
 from gesture_app.core.paths import home_dir, shipped_dir
 from gesture_app.models.card import CARD_NAME, Card, read_card
 
@@ -21,10 +22,9 @@ class Listing(NamedTuple):
     def description(self) -> str:
         if self.card is None:
             return self.problem
-        parts = [
-            f"{'Shipped' if self.shipped else 'Your'} model for {self.card.task}",
-            f"{len(self.card.labels) - 1} {'signs' if self.card.task == 'signs' else 'shapes'}",
-        ]
+        parts = [f"{'Shipped' if self.shipped else 'Your'} model for {self.card.task}"]
+        if count := len(set(self.card.labels) - {NONE}):
+            parts.append(f"{count} labels")
         figures = self.card.validation
         if isinstance(figures.get("accuracy"), float):
             parts.append(f"{figures['accuracy']:.1%} right on {figures.get('samples')} samples")

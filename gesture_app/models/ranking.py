@@ -26,14 +26,17 @@ def chosen_labels(labels: Sequence[str], only: Sequence[str]) -> set[str]:
 class Answers:
     def __init__(self, labels: Sequence[str], only: Sequence[str]) -> None:
         self._labels = labels
-        self.none = labels.index(NONE)
+        self.none = labels.index(NONE) if NONE in labels else None
         self._allowed = chosen_labels(labels, only)
         self._off = np.array([label not in self._allowed and label != NONE for label in labels])
 
     def limit(self, chances: np.ndarray) -> np.ndarray:
         limited = np.where(self._off, 0, chances)
-        limited[self.none] += OFF_TO_NONE * chances[self._off].sum()
-        return np.asarray(limited / limited.sum())
+        unclaimed = OFF_TO_NONE * chances[self._off].sum()
+        total = limited.sum() + unclaimed
+        if self.none is not None:
+            limited[self.none] += unclaimed
+        return np.asarray(limited / total)
 
     def rank(self, chances: np.ndarray, most: int = 3) -> list[Guess]:
         order = (i for i in np.argsort(-chances).tolist() if self._labels[i] in self._allowed)

@@ -12,7 +12,6 @@ from gesture_app.perception.regions import Region, brighten, shadow_level
 from gesture_app.runtime.network import PictureNetwork
 
 _SAME_THING_OVERLAP = 0.3  # MediaPipe's own
-_MOST_DETECTIONS = 4
 
 
 class View(NamedTuple):
@@ -42,7 +41,9 @@ class Detector:
             layers.append(np.repeat(centres_px, per_cell, axis=0))
         self._anchors_px = np.concatenate(layers)
 
-    def detect(self, image_bgr: np.ndarray, view: View, min_score: float) -> list[Detection]:
+    def detect(
+        self, image_bgr: np.ndarray, view: View, min_score: float, most: int = 4
+    ) -> list[Detection]:
         """Likeliest first. Overlapping detections are averaged by score."""
         crop = self._network.picture_bgr
         view.region.crop(image_bgr, self._side_px, crop, cv2.BORDER_CONSTANT)
@@ -60,7 +61,7 @@ class Detector:
         boxes = [Region(x, y, s) for (x, y), s in zip(pairs[:, 0].tolist(), sides_px, strict=True)]
         waiting = np.argsort(-scores).tolist()
         found: list[Detection] = []
-        while waiting and len(found) < _MOST_DETECTIONS:
+        while waiting and len(found) < most:
             best = boxes[waiting[0]]
             same = [i for i in waiting if best.overlap(boxes[i]) > _SAME_THING_OVERLAP]
             waiting = [i for i in waiting[1:] if i not in same]

@@ -32,18 +32,22 @@ def fast_precision() -> str:
     return "bf16" if has_bf16 and os.environ.get("GESTURE_APP_PRECISION") != "f32" else "f32"
 
 
+def _compile(model: Any, precision: str, threads: int) -> Any:
+    options = {
+        "INFERENCE_PRECISION_HINT": precision,
+        "NUM_STREAMS": 1,
+        "INFERENCE_NUM_THREADS": threads,
+        # Pinned, every one-thread network would share core 0.
+        "ENABLE_CPU_PINNING": False,
+    }
+    return _core().compile_model(model, "CPU", options)
+
+
 class Network:
     """Fill `inputs` in place, then `run`. Use each network from one thread at a time."""
 
     def __init__(self, model: Any, precision: str, threads: int) -> None:
-        options = {
-            "INFERENCE_PRECISION_HINT": precision,
-            "NUM_STREAMS": 1,
-            "INFERENCE_NUM_THREADS": threads,
-            # Pinned, every one-thread network would share core 0.
-            "ENABLE_CPU_PINNING": False,
-        }
-        compiled = _core().compile_model(model, "CPU", options)
+        compiled = _compile(model, precision, threads)
         self._request = request = compiled.create_infer_request()
         self.inputs: list[np.ndarray] = [request.get_tensor(port).data for port in compiled.inputs]
         self.outputs: list[np.ndarray] = [request.get_tensor(p).data for p in compiled.outputs]
@@ -72,6 +76,28 @@ class PictureNetwork(Network):
         rgb = cv2.cvtColor(self.picture_bgr, cv2.COLOR_BGR2RGB)
         np.multiply(rgb, np.float32(1 / 255), out=self.inputs[0][0])
         return super().run()
+
+
+class ConvertedNetwork:
+    """A pretrained network for pictures of any size. Use it from one thread at a time."""
+
+    def __init__(self, path: Path, threads: int) -> None:
+        try:
+            model = _core().read_model(path)
+        except RuntimeError as error:
+            raise UserError(
+                f"{path.parent} is damaged. Delete it to have it made again."
+            ) from error
+        self._request = _compile(model, fast_precision(), threads).create_infer_request()
+
+    def run(self, picture_bgr: np.ndarray) -> list[np.ndarray]:
+        planes = np.ascontiguousarray(picture_bgr.transpose(2, 0, 1)[None], np.float32)
+        return list(self._request.infer([planes]).to_tuple())
+
+
+def convert_and_save(network: Any, example: Any, path: Path) -> None:
+    """Trace a torch module that takes one picture, and save it with half-precision weights."""
+    ov.save_model(ov.convert_model(network, example_input=example, input=[1, 3, -1, -1]), path)
 
 
 def load_onnx(path: Path) -> Network:

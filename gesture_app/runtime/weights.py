@@ -30,11 +30,11 @@ _PIP_DOWNLOAD = (
     *("--progress-bar", "raw", "--disable-pip-version-check", "--no-input", "--no-cache-dir"),
     *("--retries", "2"),
 )
-_STAGE = "Downloading the hand networks"
+_STAGE = "Downloading the hand and face networks"
 
 
 def weights_folder(chosen: str = "") -> Path:
-    return Path(chosen) if chosen else cache_dir() / "mediapipe-0.10.21"
+    return Path(chosen) if chosen else cache_dir() / "networks"
 
 
 def missing_weights(folder: Path) -> list[str]:

@@ -4,12 +4,12 @@ It reads a JSON request a line and answers each with a JSON line once the sound 
 """
 
 import json
-import os
 import re
 import sys
 from collections.abc import Callable
 from typing import Any
 
+from gesture_app.core.children import answer_channel
 from gesture_app.core.errors import UserError
 
 _NO_ENGINE = "No speech engine was found. On Debian or Ubuntu, run `sudo apt install espeak-ng`."
@@ -37,12 +37,10 @@ def _output(engine: Any) -> tuple[Callable[[str], None], str]:
 
 
 def main() -> None:
-    # Libraries print too: keep the real standard output for answers alone.
-    answers = os.fdopen(os.dup(1), "w", buffering=1)
-    os.dup2(2, 1)
+    send = answer_channel()
 
     def answer(**fields: Any) -> None:
-        answers.write(json.dumps(fields) + "\n")
+        send(fields)
 
     try:
         import pyttsx3

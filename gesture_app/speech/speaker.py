@@ -1,13 +1,15 @@
 """The one queue through which the app speaks."""
 
+import math
 import threading
 import time
 from collections.abc import Callable
 from typing import NamedTuple
 
 from gesture_app.core.errors import UserError, explain
+from gesture_app.core.remark import Priority, always
 from gesture_app.core.settings import Settings
-from gesture_app.speech.utterances import Priority, Utterance, UtteranceQueue, cuts_in
+from gesture_app.speech.utterances import Utterance, UtteranceQueue, cuts_in
 from gesture_app.speech.voice import Voice, VoiceHungError
 
 _NOTICE_LIFE_S = 6.0
@@ -45,11 +47,14 @@ class Speaker:
         self._thread = threading.Thread(target=self._run, name="gesture-app-speech", daemon=True)
         self._thread.start()
 
-    def say(self, text: str, priority: Priority = Priority.WORD) -> None:
-        if priority == Priority.WORD:
-            utterance = Utterance(text, priority)
-        else:
-            utterance = Utterance(text, priority, time.monotonic() + _NOTICE_LIFE_S)
+    def say(
+        self, text: str, priority: Priority = Priority.WORD, holds: Callable[[], bool] = always
+    ) -> None:
+        """It waits its turn for as long as it `holds`; a notice with no such test, a few
+        seconds."""
+        is_notice = priority != Priority.WORD and holds is always
+        expires_s = time.monotonic() + _NOTICE_LIFE_S if is_notice else math.inf
+        utterance = Utterance(text, priority, expires_s, holds)
         with self._changed:
             self._queue.add(utterance)
             if self._current and cuts_in(utterance, self._current) and not self._cut.is_set():
@@ -57,12 +62,13 @@ class Speaker:
                 self._cut.set()
             self._changed.notify_all()
 
-    def stop(self) -> None:
-        """Fall silent now, and forget what was waiting."""
+    def stop(self, up_to: Priority = Priority.ALERT) -> None:
+        """Fall silent now, and forget what was waiting. Priorities past `up_to` go on."""
         with self._changed:
-            self._queue.clear()
-            self._resume = False
-            self._cut.set()
+            self._queue.clear(up_to)
+            if self._current and self._current.priority <= up_to:
+                self._resume = False
+                self._cut.set()
 
     def wait(self, timeout_s: float | None = None) -> bool:
         """Block until all has been said."""

@@ -1,14 +1,10 @@
 """The order in which things are said. No threads and no sound here."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
-from enum import IntEnum
 
-
-class Priority(IntEnum):
-    HINT = 0  # guidance; waits for everything else
-    WORD = 1  # what the user signed; never dropped
-    ALERT = 2  # cuts in, and what it cut is said again afterwards
+from gesture_app.core.remark import Priority, always
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,6 +12,7 @@ class Utterance:
     text: str
     priority: Priority
     expires_s: float = math.inf
+    holds: Callable[[], bool] = always
 
 
 class UtteranceQueue:
@@ -28,7 +25,7 @@ class UtteranceQueue:
         return bool(self._waiting)
 
     def add(self, utterance: Utterance) -> None:
-        if utterance.priority != Priority.WORD:  # a notice says the same thing only once
+        if utterance.expires_s < math.inf:  # a notice says the same thing only once
             self._waiting = [
                 other
                 for other in self._waiting
@@ -40,15 +37,17 @@ class UtteranceQueue:
         self._waiting.insert(0, utterance)
 
     def pop(self, now_s: float) -> Utterance | None:
-        self._waiting = [item for item in self._waiting if item.expires_s > now_s]
+        self._waiting = [item for item in self._waiting if item.expires_s > now_s and item.holds()]
         first = max(self._waiting, key=lambda item: item.priority, default=None)
         if first:
             self._waiting.remove(first)
         return first
 
-    def clear(self) -> None:
-        self._waiting.clear()
+    def clear(self, up_to: Priority = Priority.ALERT) -> None:
+        self._waiting = [item for item in self._waiting if item.priority > up_to]
 
 
 def cuts_in(new: Utterance, current: Utterance) -> bool:
-    return new.priority > current.priority
+    """Guidance is so short that it is left to end even when it has gone stale."""
+    is_overtaken = new.priority == current.priority != Priority.HINT and not current.holds()
+    return new.priority > current.priority or is_overtaken

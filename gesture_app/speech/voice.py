@@ -5,17 +5,17 @@ import json
 import os
 import queue
 import signal
-import subprocess
 import sys
 import threading
 import time
 from collections.abc import Sequence
 from typing import Any, Protocol
 
+from gesture_app.core.children import python_command, relay, start
 from gesture_app.core.errors import UserError
 from gesture_app.core.settings import Settings
 
-_ENGINE = (sys.executable, "-P", "-m", "gesture_app.speech.engine")
+_ENGINE = python_command("gesture_app.speech.engine")
 _PATIENCE_S = 6.0  # on top of the time that the words themselves should take
 _CHARACTERS_PER_WORD = 2.0  # far under the true five, to allow for text that is spelled out
 
@@ -83,17 +83,10 @@ class _Engine:
     """The child process. `answers` gets its lines, then "" when it ends."""
 
     def __init__(self, command: Sequence[str]) -> None:
-        self._process = subprocess.Popen(
-            command,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            text=True,
-            start_new_session=True,  # so that its sound player dies with it
-        )
+        self._process = start(command)
         self.answers: queue.SimpleQueue[str] = queue.SimpleQueue()
         self._listener = threading.Thread(
-            target=self._listen, name="gesture-app-voice", daemon=True
+            target=relay, args=(self._process, self.answers), name="gesture-app-voice", daemon=True
         )
         self._listener.start()
 
@@ -108,8 +101,3 @@ class _Engine:
             else:
                 os.killpg(self._process.pid, signal.SIGKILL)
             self._listener.join()
-
-    def _listen(self) -> None:
-        for line in self._process.stdout or ():
-            self.answers.put(line)
-        self.answers.put("")

@@ -14,5 +14,4 @@ def answer(
         return task.read_video(media, on_frame)
     reading = task.read_photo(media)
     on_frame(media, reading)
-    text = " ".join(guess.label for guess in reading.guesses if guess.sure)
-    return Answer(text, reading.guesses, "" if reading.guesses else "No hand found")
+    return Answer(reading.overview, reading.guesses, reading.hint)

@@ -19,9 +19,10 @@ from gesture_app.perception.skin import segment_hand
 from gesture_app.perception.tracker import HandTracker
 from gesture_app.tasks.fluent import FluentSpeller
 from gesture_app.tasks.framing import NO_HAND, framing_hint, is_readable
-from gesture_app.tasks.protocol import Answer, OnFrame, Reading
+from gesture_app.tasks.protocol import Answer, OnFrame, Reading, read_frames
 from gesture_app.tasks.speller import Pose, Speller
 
+NOT_FOUND = "No hand found"
 UNSURE = "Not sure of that shape. Turn your hand a little, or add light."
 _RECLASSIFY_S = 0.1  # how long an answer stands for a hand that is unchanged, or in flight
 _UNCHANGED_FINGERS = 0.06  # palm lengths
@@ -79,21 +80,18 @@ class HandshapeTask:
                 guess = replace(guess, sure=False)
             read.append((guess, hand, skins[0].mask))
         if not read:
-            return Reading()
+            return Reading(hint=NOT_FOUND)
         read.sort(key=lambda item: (item[0].label == NONE, -item[0].confidence))
-        return Reading([hand for _, hand, _ in read], [guess for guess, *_ in read], [], read[0][2])
+        guesses = [guess for guess, *_ in read]
+        text = " ".join(guess.label for guess in guesses if guess.sure)
+        return Reading([hand for _, hand, _ in read], guesses, [], read[0][2], overview=text)
 
     def read_video(self, frames: Iterable[Frame], on_frame: OnFrame) -> Answer:
         findings, saw_a_hand = [], False
-        try:
-            for frame in frames:
-                reading = self.update(frame)
-                on_frame(frame, reading)
-                findings += reading.committed
-                saw_a_hand |= bool(reading.hands)
-        finally:
-            findings += self.finish()
-        note = "" if findings else "Nothing was spelled" if saw_a_hand else "No hand found"
+        for reading in read_frames(self, frames, on_frame):
+            findings += reading.committed
+            saw_a_hand |= bool(reading.hands)
+        note = "" if findings else "Nothing was spelled" if saw_a_hand else NOT_FOUND
         return Answer(words_of(findings), without_replaced(findings), note)
 
     def read_landmarks(self, landmarks: np.ndarray | Motion) -> list[Finding]:

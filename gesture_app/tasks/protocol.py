@@ -1,14 +1,15 @@
 """What every task offers the front ends."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from gesture_app.core.finding import Finding
+from gesture_app.core.finding import OBJECT, Finding
 from gesture_app.core.frame import Frame
 from gesture_app.core.motion import Motion
+from gesture_app.core.remark import Remark, Tone
 from gesture_app.perception.hand import Hand
 
 
@@ -19,6 +20,7 @@ class Reading:
     `guesses` describe this frame alone, best first. `committed` are the findings that became
     final with it. `held` runs from 0 to 1 as a letter is held. `hint` is advice, or empty.
     `undecided` is a sign that has ended but is too close to call: the user may pick.
+    `overview` is all that the frame shows, in words; `remarks` are what is to be said of it now.
     """
 
     hands: list[Hand] = field(default_factory=list)
@@ -28,6 +30,15 @@ class Reading:
     held: float = 0.0
     hint: str = ""
     undecided: Finding | None = None
+    overview: str = ""
+    remarks: list[Remark] = field(default_factory=list)
+    tone: Tone | None = None
+    is_end: bool = False  # it follows the last frame, and holds only what was pending
+
+    @property
+    def shown(self) -> list[Finding]:
+        """The guesses worth drawing: a detector's faint boxes would bury the picture."""
+        return [found for found in self.guesses if found.sure or found.kind != OBJECT]
 
 
 class Answer(NamedTuple):
@@ -56,3 +67,15 @@ class Task(Protocol):
 
     def finish(self) -> list[Finding]:
         """End the video: commit what is pending, and be ready for another."""
+
+
+def read_frames(task: Task, frames: Iterable[Frame], on_frame: OnFrame) -> Iterator[Reading]:
+    """A reading for each frame, and one for the end. The task is finished however it stops."""
+    try:
+        for frame in frames:
+            reading = task.update(frame)
+            on_frame(frame, reading)
+            yield reading
+    finally:
+        pending = task.finish()
+    yield Reading(committed=pending, is_end=True)

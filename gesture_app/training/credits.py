@@ -13,15 +13,19 @@ from gesture_app.training.datasets import Sample
 def credit_sources(samples: Sequence[Sample]) -> list[dict[str, Any]]:
     counts = Counter(sample.collection for sample in samples)
     return [
-        {"name": folder.resolve().name, "samples": count, **_terms(folder)}
+        {"name": _name(folder.resolve()), "samples": count, **_terms(folder)}
         for folder, count in sorted(counts.items())
     ]
 
 
+def _name(folder: Path) -> str:
+    return folder.parent.name if folder.name == "train" else folder.name
+
+
 def _terms(folder: Path) -> dict[str, str]:
     """A public set is known by the author whom its SOURCE.md names. Others state their licence."""
-    note = folder / "SOURCE.md"
-    text = note.read_text("utf-8", errors="replace") if note.is_file() else ""
+    notes = filter(Path.is_file, (folder / "SOURCE.md", folder.resolve().parent / "SOURCE.md"))
+    text = next((note.read_text("utf-8", errors="replace") for note in notes), "")
     known = json.loads((shipped_dir("trained") / "sources.json").read_text("utf-8"))
     for author, terms in known.items():
         if author in text:

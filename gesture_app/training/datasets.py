@@ -18,6 +18,8 @@ from gesture_app.training.landmark_tables import is_landmark_table, read_landmar
 from gesture_app.training.sequence_tables import read_sequences
 
 _SIGNER_PREFIX = re.compile(r"s\d+(?=[_-])", re.IGNORECASE)
+_UTKFACE_NAME = re.compile(r"\d{1,3}_[01]_([0-4])_\d{17}")
+_UTKFACE_GROUPS = ("White", "Black", "Asian", "Indian", "other")
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +27,8 @@ class Sample:
     """A file, a row of a landmark table with its (21, 3) `points`, or a stored `motion`.
 
     `collection` is the folder of the set it belongs to. `signer` is empty when unknown.
-    Samples with the same `recording` come from the same footage.
+    Samples with the same `recording` come from the same footage. Errors are also counted by
+    `group`, where the set names one.
     """
 
     path: Path
@@ -36,6 +39,7 @@ class Sample:
     motion: Motion | None = None
     recording: str = ""
     for_training: bool = True
+    group: str = ""
 
 
 def read_dataset(root: Path) -> list[Sample]:
@@ -51,7 +55,9 @@ def read_dataset(root: Path) -> list[Sample]:
         if is_media(path) and path.parent != root:
             prefix = _SIGNER_PREFIX.match(path.name)
             signer = prefix[0].lower() if prefix else ""
-            samples.append(Sample(path, label_of(path.parent.name), path.parent.parent, signer))
+            label, face = label_of(path.parent.name), _UTKFACE_NAME.match(path.name)
+            group = _UTKFACE_GROUPS[int(face[1])] if face else ""
+            samples.append(Sample(path, label, path.parent.parent, signer, group=group))
         elif is_landmark_table(path):
             samples += [
                 Sample(path, label_of(label), path.parent, signer, points)
@@ -81,8 +87,9 @@ def _indexed(index: Path) -> Iterator[Sample]:
                 path,
                 "nothing" if is_the_sign else label_of(row["label"]),
                 index.parent,
-                row.get("signer", ""),
+                row.get("signer") or row.get("person") or row.get("walker", ""),
                 motion=motion,
                 recording=row.get("video_id") or ("" if is_table else path.stem),
                 for_training=row.get("split", "").lower() in ("", "train", "training"),
+                group=row.get("group") or row.get("ethnicity", ""),
             )

@@ -83,6 +83,17 @@ class Evaluation:
                 label: _share([o.correct for o in outcomes if o.sample.label == label])
                 for label in labels
             },
+            "by_group": {
+                f"{group} {label}": _share(
+                    [
+                        o.correct
+                        for o in outcomes
+                        if (o.sample.group, o.sample.label) == (group, label)
+                    ]
+                )
+                for group, label in sorted({(o.sample.group, o.sample.label) for o in outcomes})
+                if group
+            },
             "unreadable": [outcome.error for outcome in outcomes if outcome.error],
         }
 
@@ -92,6 +103,8 @@ def evaluate(
 ) -> Evaluation:
     """Samples whose label the model lacks, or that `choice` leaves out, are skipped and counted."""
     card = read_card(choice.folder)
+    if not card.labels:
+        raise UserError(f"The {choice.task} task has no labels to score. Use `classify`.")
     if choice.task == "signs":
         samples = [replace(sample, label=gloss_of(sample.label)) for sample in samples]
     moving = card.settings.get("sequence_letters", [])

@@ -1,6 +1,5 @@
 """The table that a handshape model learns from: one row for each view of each hand."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,12 +11,13 @@ from gesture_app.core.finding import NONE
 from gesture_app.core.progress import Progress
 from gesture_app.training.datasets import Sample
 from gesture_app.training.hand_features import extract
+from gesture_app.training.job import check_counts
 from gesture_app.training.recipes import HandshapeRecipe
 
 _MOST_VARIANTS, _MOST_ROWS = 16, 120_000  # a large set needs fewer variants; this bounds memory
 _NONE_WEIGHT = 3.0  # `none` covers far more shapes than any letter does
 _IDLE_WEIGHT = 10.0  # real idle hands, against the `none` rows that are made from other labels
-_FEWEST_SAMPLES = 2
+_USABLE = "pictures that show a whole hand"
 
 
 @dataclass
@@ -58,7 +58,7 @@ def build_rows(
     recipe: HandshapeRecipe, found: Sequence[Sample], weights: Path, progress: Progress
 ) -> HandRows:
     own = sorted({s.label for s in found if s.label != NONE and recipe.owns(s.label)})
-    _check_counts(own, found)
+    check_counts(found, own, _USABLE)
     labels = [*own, NONE]
     taught = {label: as_label for label, as_label in recipe.borrows.items() if as_label in labels}
     taught.update(zip(labels, labels, strict=True))
@@ -70,7 +70,7 @@ def build_rows(
     variants = max(1, min(_MOST_VARIANTS, _MOST_ROWS // len(photos)))
     extraction = extract(photos, variants, weights, progress)
     views, samples = extraction.arrays, photos + tabled
-    _check_counts(own, [photos[i] for i in set(views.get("sample", ()))] + tabled)
+    check_counts([photos[i] for i in set(views.get("sample", ()))] + tabled, own, _USABLE)
 
     sample = np.concatenate([views["sample"], len(photos) + np.arange(len(tabled))])
     classes = np.array([labels.index(taught[s.label]) for s in samples])[sample]
@@ -83,17 +83,3 @@ def build_rows(
     return HandRows(
         labels, samples, points, views["skin"], classes, sample, plain, extraction.skipped
     )
-
-
-def _check_counts(own: Sequence[str], samples: Sequence[Sample]) -> None:
-    if len(own) < 2:
-        raise UserError(
-            f"Training needs at least two labels, and the data has {len(own)}. "
-            "Put each label's pictures in a folder of its name."
-        )
-    counts = Counter(sample.label for sample in samples)
-    if scarce := [label for label in own if counts[label] < _FEWEST_SAMPLES]:
-        raise UserError(
-            f"Too few usable samples of {', '.join(scarce)}. Give each label at least "
-            f"{_FEWEST_SAMPLES} pictures that show a whole hand."
-        )

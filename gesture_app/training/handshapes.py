@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Collection, Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -17,15 +16,16 @@ from gesture_app.methods.fitting import Batch, fit, predict, to_onnx
 from gesture_app.methods.fusion import calibration_error, fit_weights, softmax
 from gesture_app.methods.geometry import GeometryNetwork, normalise, rotate, turn_at_random
 from gesture_app.methods.msdcnn import MSDCNN as MsdcnnNetwork  # noqa: N811
-from gesture_app.models.card import Card, write_model
+from gesture_app.models.card import Card
 from gesture_app.models.handshapes import BRANCHES, GEOMETRY, MSDCNN
 from gesture_app.models.letter_sequence import SEQUENCE
 from gesture_app.perception.skin import SIDE_PX
-from gesture_app.runtime.weights import HAND
+from gesture_app.runtime.weights import HAND, ensure_weights
 from gesture_app.tasks.words import common_words
 from gesture_app.training.credits import credit_sources
 from gesture_app.training.datasets import Sample
 from gesture_app.training.hand_rows import HandRows, build_rows
+from gesture_app.training.job import Job, Trained
 from gesture_app.training.letter_sequence import fit_letter_sequence, sequence_to_onnx
 from gesture_app.training.recipes import HANDSHAPE_RECIPES, MOVING_LETTERS
 from gesture_app.training.splits import folds, hold_out
@@ -38,11 +38,9 @@ _SPELLED_WORDS, _MOST_SPELLING_HANDS = 20_000, 40_000
 _SURE = 0.6  # a sure letter is half again as likely as all other answers together
 
 
-def train_handshapes(
-    name: str, found: Collection[Sample], out: Path, weights: Path, progress: Progress
-) -> tuple[Card, list[str]]:
-    """Save a model in `out`. Returns its card, and a line for each file that was skipped."""
-    recipe = HANDSHAPE_RECIPES[name]
+def train_handshapes(job: Job) -> Trained:
+    recipe, found, progress = HANDSHAPE_RECIPES[job.task], job.samples, job.progress
+    weights = ensure_weights(job.weights_dir, progress)
     stills = [sample for sample in found if not (sample.motion or is_video(sample.path))]
     rows = build_rows(recipe, stills, weights, progress)
     groups, how = folds([s for s in rows.samples if s.points is None], rows.labels)
@@ -57,9 +55,9 @@ def train_handshapes(
 
     final = _fit_branches(rows, rows.of([True] * len(rows.samples)), "Training", progress)
     card = Card(
-        task=name,
+        task=job.task,
         labels=rows.labels,
-        recipe=name,
+        recipe=job.recipe,
         settings={"seed": _SEED, "weight_fused": _named(fused), "weight_alone": _named(alone)},
         preprocessing={"landmarks": HAND, "skin": "SGM + k-means", "skin_side_px": SIDE_PX},
         thresholds={"sure": _SURE},
@@ -80,8 +78,7 @@ def train_handshapes(
         hands = _clear_hands(rows, final[GEOMETRY])
         network, letters = fit_letter_sequence(hands, takes, common_words(_SPELLED_WORDS), progress)
         files[SEQUENCE], card.settings["sequence_letters"] = sequence_to_onnx(network), letters
-    write_model(out, card, files)
-    return card, rows.skipped
+    return Trained(card, files, rows.skipped)
 
 
 def _held_out_logits(

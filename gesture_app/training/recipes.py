@@ -1,15 +1,15 @@
 """The table of recipes. Importing it is cheap: torch loads only when one is run."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING
 
 from gesture_app.core.finding import NONE
-from gesture_app.models.card import Card
 
-Trained = tuple[Card, list[str]]
-"""A saved model's card, and a line for each file that was skipped."""
+if TYPE_CHECKING:
+    from gesture_app.training.job import Job, Trained
 
 _SAME_SHAPE = {"0": "O", "2": "V", "6": "W", "9": "F"}
 MOVING_LETTERS = ("J", "Z")
@@ -47,20 +47,29 @@ HANDSHAPE_RECIPES = {
 }
 
 
-def _handshapes(name: str, *job: Any) -> Trained:
+def _handshapes(job: Job) -> Trained:
     from gesture_app.training.handshapes import train_handshapes
 
-    return train_handshapes(name, *job)
+    return train_handshapes(job)
 
 
-def _signs(*job: Any) -> Trained:
+def _signs(job: Job) -> Trained:
     from gesture_app.training.signs import train_signs
 
-    return train_signs(*job)
+    return train_signs(job)
 
 
-RECIPES: dict[str, Callable[..., Trained]] = {
-    **{name: partial(_handshapes, name) for name in HANDSHAPE_RECIPES},
+def _gender(job: Job) -> Trained:
+    from gesture_app.methods.deep import DINO
+    from gesture_app.training.pipelines import train_pipeline
+
+    features = {"name": "backbone", "backbone": DINO, "side_px": 168, "mirror": True}
+    return train_pipeline(features, 500, job)
+
+
+RECIPES: dict[str, Callable[[Job], Trained]] = {
+    **dict.fromkeys(HANDSHAPE_RECIPES, _handshapes),
     "signs": _signs,
+    "gender": _gender,
 }
-"""Each trains the task of its own name, from (samples, out, weights, progress)."""
+"""Each trains the task of its own name."""

@@ -39,7 +39,7 @@ def summary_lines(evaluation: Evaluation) -> list[str]:
     figures = evaluation.to_json()
     lines = [f"Accuracy: {figures['accuracy']:.1%} of {figures['samples']} samples"]
     if figures["found"] is not None:
-        lines.append(f"Hand found: {figures['found']:.1%}")
+        lines.append(f"Found: {figures['found']:.1%}")
     if figures["accuracy_when_sure"] is not None:
         lines.append(
             f"Sure of {figures['sure']:.1%}; of those, {figures['accuracy_when_sure']:.1%} right"
@@ -48,6 +48,9 @@ def summary_lines(evaluation: Evaluation) -> list[str]:
     if mistakes:
         commonest = ", ".join(f"{truth} as {answer} ({n})" for (truth, answer), n in mistakes[:8])
         lines.append(f"Commonest errors: {commonest}")
+    if figures["by_group"]:
+        groups = ", ".join(f"{name} {share:.0%}" for name, share in figures["by_group"].items())
+        lines.append(f"By group: {groups}")
     if evaluation.skipped:
         skipped = " ".join(sorted(evaluation.skipped))
         lines.append(f"Skipped {figures['skipped']} samples with other labels: {skipped}")

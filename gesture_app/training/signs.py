@@ -1,17 +1,14 @@
 """Training a signs model: a classifier and a spotter, calibrated on held-out signers."""
 
 import io
-from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from gesture_app.core.errors import UserError
 from gesture_app.core.finding import NONE
 from gesture_app.core.labels import gloss_of
 from gesture_app.core.paths import shipped_dir
@@ -22,11 +19,12 @@ from gesture_app.methods.bilstm import Committee, SignClassifier, SignSpotter
 from gesture_app.methods.fitting import Batch, device, fit, to_onnx
 from gesture_app.methods.fusion import calibration_error, fit_weights
 from gesture_app.methods.spotting import SIGN_STEPS, WINDOW_HZ, WINDOW_STEPS, cut_sign
-from gesture_app.models.card import Card, write_model
+from gesture_app.models.card import Card
 from gesture_app.models.signs import CLASSIFIER, EXAMPLES, SPOTTER, vocabulary_chances
-from gesture_app.runtime.weights import FACE, HAND
+from gesture_app.runtime.weights import FACE, HAND, ensure_weights
 from gesture_app.training.credits import credit_sources
 from gesture_app.training.datasets import Sample
+from gesture_app.training.job import Job, Trained, check_counts
 from gesture_app.training.sign_batches import sign_batches, window_batches
 from gesture_app.training.sign_corpus import Take, read_takes
 from gesture_app.training.sign_examples import typical_steps
@@ -38,26 +36,24 @@ _STEP_RANGE = (120, 6000)
 _MARGIN = 3.0  # taken off the right gloss's logit in training, to push look-alikes apart
 _SURE = 0.4
 _LARGEST_VOCABULARY = 400  # a table with more glosses than this mostly serves for pre-training
-_FEWEST_TAKES = 2
+_USABLE = "videos that show the face and hands"
 
 
-def train_signs(
-    found: Collection[Sample], out: Path, weights: Path, progress: Progress
-) -> tuple[Card, list[str]]:
-    """Save a model in `out`. Returns its card, and a line for each file that was skipped."""
+def train_signs(job: Job) -> Trained:
+    found, progress = job.samples, job.progress
     moving = [
         replace(sample, label=gloss_of(sample.label))
         for sample in found
         if (sample.motion or is_video(sample.path))
         and not (sample.motion and len(sample.label) == 1)  # a table's letters are not signs
     ]
-    _check_counts(moving)
-    takes, skipped = read_takes(moving, weights, progress)
-    _check_counts([take.sample for take in takes])
+    glosses = {sample.label for sample in moving}
+    check_counts(moving, glosses, _USABLE)
+    takes, skipped = read_takes(moving, ensure_weights(job.weights_dir, progress), progress)
+    usable = [take.sample for take in takes]
+    check_counts(usable, {sample.label for sample in usable}, _USABLE)
     card, files = fit_signs(takes, progress)
-    card = replace(card, data=credit_sources([take.sample for take in takes]))
-    write_model(out, card, files)
-    return card, skipped
+    return Trained(replace(card, data=credit_sources(usable)), files, skipped)
 
 
 def fit_signs(takes: Sequence[Take], progress: Progress) -> tuple[Card, dict[str, bytes]]:
@@ -105,7 +101,6 @@ def fit_signs(takes: Sequence[Take], progress: Progress) -> tuple[Card, dict[str
         thresholds={"sure": _SURE},
         data=[],
         validation={"split": how, **figures},
-        mean_shapes={},
     )
     return card, files
 
@@ -216,18 +211,4 @@ def _logits(network: nn.Module, take: Take) -> np.ndarray:
     with torch.no_grad():
         return np.asarray(
             network(views, torch.full((len(views),), float(cut.anchored))).mean(dim=0)
-        )
-
-
-def _check_counts(samples: Sequence[Sample]) -> None:
-    counts = Counter(sample.label for sample in samples if sample.label != NONE)
-    if len(counts) < 2:
-        raise UserError(
-            f"Training signs needs videos of at least two signs, and the data has {len(counts)}. "
-            "Put each sign's clips in a folder of its name."
-        )
-    if scarce := sorted(label for label, count in counts.items() if count < _FEWEST_TAKES):
-        raise UserError(
-            f"Too few usable clips of {', '.join(scarce)}. Give each sign at least "
-            f"{_FEWEST_TAKES} that show the face and hands."
         )

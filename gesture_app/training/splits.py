@@ -27,6 +27,23 @@ def folds(samples: Sequence[Sample], labels: Collection[str]) -> tuple[list[set[
     return [held], how
 
 
+def in_turn(samples: Sequence[Sample], most: int = 5) -> tuple[list[set[Sample]], str]:
+    """Groups that together cover the samples, for a model that is cheap to fit again and again.
+
+    Every label stays in training whichever group is left out.
+    """
+    signers = sorted({sample.signer for sample in samples})
+    groups = [{s for s in samples if s.signer in signers[start::most]} for start in range(most)]
+    labels = {sample.label for sample in samples}
+    if all(signers) and all({s.label for s in samples if s not in g} == labels for g in groups):
+        return list(filter(None, groups)), "by signer, each in turn"
+    groups = [set() for _ in range(most)]
+    for members in _numbered_by_label(samples):
+        for place, sample in enumerate(members):
+            groups[place * min(most, len(members)) // len(members)].add(sample)
+    return list(filter(None, groups)), "by range of file numbers, each in turn"
+
+
 def _by_collection(samples: Sequence[Sample]) -> list[list[Sample]]:
     collections = defaultdict(list)
     for sample in samples:
@@ -76,10 +93,14 @@ def _share_of(count: int) -> int:
     return max(1, round(_HELD_OUT_SHARE * count))
 
 
-def _highest_numbered(samples: Sequence[Sample]) -> Iterator[Sample]:
+def _numbered_by_label(samples: Sequence[Sample]) -> list[list[Sample]]:
+    """The samples of each label that has more than one, in the order of their file numbers."""
     by_label = defaultdict(list)
     for sample in sorted(samples, key=lambda s: [int(n) for n in re.findall(r"\d+", s.path.stem)]):
         by_label[sample.label].append(sample)
-    for members in by_label.values():
-        if len(members) > 1:
-            yield from members[-_share_of(len(members)) :]
+    return [members for members in by_label.values() if len(members) > 1]
+
+
+def _highest_numbered(samples: Sequence[Sample]) -> Iterator[Sample]:
+    for members in _numbered_by_label(samples):
+        yield from members[-_share_of(len(members)) :]

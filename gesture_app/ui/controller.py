@@ -9,21 +9,35 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from gesture_app.core.errors import UserError, explain
 from gesture_app.core.frame import Frame
 from gesture_app.core.progress import Progress
+from gesture_app.core.remark import Priority
 from gesture_app.core.settings import Settings, SettingsFile
 from gesture_app.core.storage import write_atomically
-from gesture_app.live.events import Captured, Event, SourceChanged, SourceState
+from gesture_app.live.events import (
+    Captured,
+    Event,
+    Loading,
+    Recognised,
+    SourceChanged,
+    SourceState,
+    TaskChanged,
+)
 from gesture_app.live.loop import LiveLoop
 from gesture_app.media.cameras import list_cameras
 from gesture_app.media.sources import is_stream, resolve_source, stream_name
 from gesture_app.models.card import read_card
-from gesture_app.speech.phrases import spoken
+from gesture_app.speech.phrases import ProgressPhrases, spoken
 from gesture_app.speech.speaker import Speaker
-from gesture_app.speech.utterances import Priority
+from gesture_app.speech.tones import Tones
 from gesture_app.speech.voice import Voice
-from gesture_app.tasks.catalogue import TaskChoice, choose
+from gesture_app.tasks.catalogue import TASKS, TaskChoice, choose
 from gesture_app.tasks.protocol import Task
+from gesture_app.ui.teller import Teller
 
 _CAMERA_POLL_MS = 3000
+_WELCOME = (
+    "Welcome to gesture-app. F3 describes what the camera sees, F4 reads text, and F1 lists "
+    "the keys."
+)
 _ANNOUNCED = (SourceState.LOST, SourceState.RESTORED, SourceState.FAILED)
 
 
@@ -51,11 +65,19 @@ class Controller(QObject):
         self._frame_waiting.connect(self._pass_on_frame, queued)
         self._speech_from_worker.connect(self.speech_changed, queued)
         self.speaker = Speaker(voice, settings, self._speech_from_worker.emit)
+        self.teller = Teller(self.speaker, settings)
+        self.wanted = ""  # the thing being found
+        self._tones = Tones(settings, self.failed.emit)
+        self._progress = ProgressPhrases()
         self._loop = LiveLoop(self._on_worker_event)
         self._poll = QTimer(self, interval=_CAMERA_POLL_MS)
         self._poll.timeout.connect(self._look_for_cameras)
 
     def start(self, source: str | None) -> None:
+        if not self.settings.welcomed:
+            self.teller.tell(_WELCOME)
+            if not self.file.problem:
+                self.change("welcomed", True)
         self.load_task()
         self._look_for_cameras()
         self._poll.start()
@@ -68,11 +90,13 @@ class Controller(QObject):
         self._poll.stop()
         self.speaker.close()
         self._loop.close()
+        self._tones.close()
 
     def change(self, name: str, value: Any) -> None:
         """Change a setting, put it to work and remember it."""
         setattr(self.settings, name, value)
-        if name in ("task", "models", "signs_off", "weights_dir"):
+        if name in ("task", "models", "signs_off", "weights_dir", "guess_gender"):
+            self.wanted = ""
             self.load_task()
         elif name == "source":
             self.open(value)
@@ -95,17 +119,39 @@ class Controller(QObject):
 
     def switch_task(self) -> None:
         """Between spelling and signs."""
-        self.change("task", "letters" if self.settings.task == "signs" else "signs")
+        self.change("task", "signs" if self.settings.task in ("letters", "digits") else "letters")
+
+    def switch_to(self, task: str, quietly: bool = False) -> None:
+        if task != self.settings.task:
+            if not quietly:
+                self.teller.answer(TASKS[task].title)
+            self.change("task", task)
 
     def load_task(self) -> None:
         def load(progress: Progress) -> Task:
-            return self.choice().load(progress=progress)
+            live = replace(self.choice(), keeps_pace=True, wanted=lambda: self.wanted)
+            return live.load(progress=progress)
 
+        self._progress = ProgressPhrases()
+        self.speaker.stop(Priority.URGENT)
         self._loop.use(load)
+
+    def read_picture(self, frame: Frame) -> None:
+        """The answer comes as an `Answered` event."""
+        self._loop.read_picture(frame)
+
+    def findable(self) -> list[str]:
+        return read_card(choose(self.settings, "scene").folder).labels
+
+    def stop(self) -> None:
+        """Fall silent, and give up finding."""
+        self.wanted = ""
+        self.speaker.stop()
 
     def open(self, source: str) -> None:
         """Show a source, without making it the one that the app starts with."""
         self.source = source
+        self.speaker.stop(Priority.URGENT)  # what was in view no longer is
         self.opening.emit()
         self.sources_changed.emit()
         try:
@@ -157,6 +203,18 @@ class Controller(QObject):
     def _pass_on(self, event: Event) -> None:
         if self._closed:
             return
-        if isinstance(event, SourceChanged) and event.state in _ANNOUNCED:
-            self.say_unless_muted(event.headline, Priority.ALERT)
+        match event:
+            case Recognised(reading):
+                self.teller.remark(reading.remarks)
+                if reading.tone and self.wanted:
+                    self._tones.play(reading.tone)
+            case SourceChanged(state, message) if state in _ANNOUNCED:
+                self.speaker.stop(Priority.URGENT)
+                # A signer reads the remedy on the screen; a blind user has to hear it.
+                needs_remedy = TASKS[self.settings.task].sees or not self.teller.uses_voice
+                self.teller.tell(message if needs_remedy else event.headline, Priority.ALERT)
+            case Loading(stage, done, total):
+                self.teller.tell(self._progress.update(stage, done, total))
+            case TaskChanged(problem):
+                self.teller.tell(problem or "Ready" * self._progress.has_spoken)
         self.happened.emit(event)

@@ -16,7 +16,9 @@ from PySide6.QtWidgets import (
 
 from gesture_app.core.errors import CancelledError, UserError, explain
 from gesture_app.live import export
-from gesture_app.live.batch import Batch, FileResult
+from gesture_app.live.batch import READING, Batch, FileResult
+from gesture_app.speech.phrases import ProgressPhrases
+from gesture_app.tasks.catalogue import TASKS
 from gesture_app.tasks.protocol import Reading
 from gesture_app.ui.controller import Controller
 from gesture_app.ui.empty_state import EmptyState
@@ -31,6 +33,7 @@ from gesture_app.ui.widgets import (
     button,
     column,
     label,
+    lines_list,
     row,
 )
 
@@ -45,6 +48,7 @@ class FilesTab(QWidget):
         self._controller = controller
         self._running: tuple[Batch, threading.Thread] | None = None
         self._waiting: list[Path] = []
+        self._count_before, self._phrases = 0, ProgressPhrases()
         self.model = ResultsModel()
         self._need_results = [
             button("Speak", self._speak, "Ctrl+Return"),
@@ -62,7 +66,8 @@ class FilesTab(QWidget):
         empty = EmptyState(button("Choose files…", self._ask_for_files))
         empty.say("Drop pictures, videos or folders here", "They are read on this computer alone.")
         self.table, self.preview = self._make_table(), Preview("The chosen file, annotated")
-        self.detail = label(wrap=True)
+        self.detail = lines_list("The result, line by line")
+        self.detail.setMaximumHeight(130)
         results, both = QWidget(), row(self.table, column(self.preview, self.detail))
         both.setContentsMargins(0, 0, 0, 0)
         both.setStretch(0, 1)
@@ -118,6 +123,7 @@ class FilesTab(QWidget):
 
     def _start(self) -> None:
         paths, self._waiting = self._waiting, []
+        self._count_before, self._phrases = len(self.model.results), ProgressPhrases()
         try:
             batch = Batch(
                 self._controller.choice(),
@@ -131,7 +137,7 @@ class FilesTab(QWidget):
         worker = threading.Thread(target=self._work, args=(batch, paths), name="gesture-app-files")
         self._running = batch, worker
         worker.start()
-        self._show_progress("Reading files", 0)
+        self._show_progress(READING, 0)
         self._refresh()
 
     def _work(self, batch: Batch, paths: Sequence[Path]) -> None:
@@ -148,6 +154,8 @@ class FilesTab(QWidget):
     def _show_progress(self, stage: str, percent: int) -> None:
         self.status.setText(f"{stage}…")
         self._bar.setValue(percent)
+        if stage != READING:  # a download
+            self._controller.teller.tell(self._phrases.update(stage, percent, 100))
 
     def _add_result(self, result: FileResult) -> None:
         self.model.append(result)
@@ -159,7 +167,12 @@ class FilesTab(QWidget):
         self._running = None
         failed = sum(bool(result.error) for result in self.model.results)
         self.status.setText(f"{how} Read: {len(self.model.results) - failed}. Failed: {failed}.")
-        announce(self, self.status.text())
+        if TASKS[self._controller.settings.task].sees:
+            results = self.model.results
+            is_one = len(results) == self._count_before + 1
+            self._controller.teller.tell(results[-1].summary if is_one else self.status.text())
+        else:
+            announce(self, self.status.text())
         self._refresh()
         self.add([])
 
@@ -175,13 +188,14 @@ class FilesTab(QWidget):
         if not index.isValid():
             return
         result = self.model.results[index.row()]
-        self.detail.setText(f"{result.path.name}: {result.summary}")
+        self.detail.clear()
+        self.detail.addItems(result.summary.splitlines())
         self.preview.show_reading(result.reading or Reading())
         try:
             self.preview.show_frame(result.picture())
         except UserError as error:
             self.preview.show_frame(None)
-            self.detail.setText(str(error))
+            self.detail.addItem(str(error))
 
     def _speak(self) -> None:
         self._controller.say(self.model.results[self.table.currentIndex().row()].summary)

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from gesture_app.core.errors import UserError
+from gesture_app.core.finding import WRITTEN
 from gesture_app.live.events import (
     Captured,
     Event,
@@ -28,13 +29,14 @@ from gesture_app.live.hints import SteadyHint
 from gesture_app.media.sources import is_stream
 from gesture_app.models.card import read_card
 from gesture_app.models.signs import read_examples
-from gesture_app.tasks.catalogue import choose
+from gesture_app.tasks.catalogue import TASKS, choose
 from gesture_app.tasks.protocol import Reading
 from gesture_app.ui.chart import Chart
 from gesture_app.ui.controller import Controller
 from gesture_app.ui.empty_state import EmptyState
 from gesture_app.ui.guesses import Guesses
 from gesture_app.ui.preview import Preview
+from gesture_app.ui.seeing_panel import SeeingPanel
 from gesture_app.ui.task_choice import TaskBox
 from gesture_app.ui.transcript_panel import TranscriptPanel
 from gesture_app.ui.vocabulary import Vocabulary
@@ -59,10 +61,10 @@ class LiveTab(QWidget):
         self._controller = controller
         self._source = Choice("Source", self._pick_source)
         self._source.setMinimumContentsLength(18)
-        self._speak = QCheckBox("Speak words")
-        self._speak.setAccessibleName("Speak words")
+        self._speak = QCheckBox("Speak")
+        self._speak.setAccessibleName("Speak aloud")
         self._speak.clicked.connect(lambda on: controller.change("speak", on))
-        self._switch = button("Switch", controller.switch_task, "F2")
+        self._switch = button("Switch", controller.switch_task)
         self.rate = label(look="muted")
         toolbar = row(
             self._source,
@@ -92,11 +94,14 @@ class LiveTab(QWidget):
             flexible.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self._stage.setMinimumHeight(220)
         self._reference.setMinimumHeight(125)
-        side = column(card("Top guesses", self.guesses), self._reference)
+        self._signing, side = QWidget(), column(card("Top guesses", self.guesses), self._reference)
         side.setStretch(1, 1)
-        body = row(self._stage, side)
-        body.setStretch(0, 5)
-        body.setStretch(1, 2)
+        side.setContentsMargins(0, 0, 0, 0)
+        self._signing.setLayout(side)
+        self.seeing = SeeingPanel(controller)
+        body = row(self._stage, self._signing, self.seeing)
+        for place, share in enumerate((5, 2, 2)):
+            body.setStretch(place, share)
         page = column(toolbar, body, self.panel)
         page.setStretch(1, 1)
         self.setLayout(page)
@@ -125,12 +130,20 @@ class LiveTab(QWidget):
             "To spelling (F2)" if controller.settings.task == "signs" else "To signs (F2)"
         )
         self._switch.setAccessibleName(self._switch.text())
-        self.preview.mirrored = controller.settings.mirror
+        settings = controller.settings
+        sees = TASKS[settings.task].sees
+        for part in (self._signing, self.panel, self._switch):
+            part.setVisible(not sees)
+        self.seeing.setVisible(sees)
+        # Mirrored, text is unreadable, and a view away from the user has its sides swapped.
+        is_selfie = not sees or (settings.camera_faces == "user" and settings.task != "text")
+        self.preview.mirrored = settings.mirror and is_selfie
 
     def _on_opening(self) -> None:
         self._source_message = "Opening…", "", None
         self._hint, self.preview.hint = SteadyHint(), ""
         self.preview.show_frame(None)
+        self.preview.show_reading(Reading())
         self._show_stage()
 
     def _on_event(self, event: Event) -> None:
@@ -146,7 +159,6 @@ class LiveTab(QWidget):
                 if event.state == SourceState.LOST:
                     advice += "\nIt will be picked up as soon as it is there."
                 self._source_message = event.headline, advice, None
-                announce(self, message)
             case SourceChanged(state, message):
                 self._source_message = None
                 ended = state == SourceState.ENDED
@@ -154,17 +166,19 @@ class LiveTab(QWidget):
                 self.preview.hint = f"{message} Choose it again to replay." if ended else ""
                 self.preview.update()
             case Loading(stage, done, total):
-                advice = "35 MB, needed once. After that the app works offline."
+                advice = "This is needed once. After that, the task works offline."
                 self._task_message = stage, advice, done / max(total, 1)
             case TaskChanged(problem):
+                self.preview.show_reading(Reading())
                 self._task_message = ("Recognition has stopped", problem, None) if problem else None
-                announce(self, problem)
                 with contextlib.suppress(UserError):  # already on show, as the problem
                     self._show_reference()
         self._show_stage()
 
     def _show_reference(self) -> None:
         settings = self._controller.settings
+        if TASKS[settings.task].sees:
+            return
         folder, is_signs = choose(settings, settings.task).folder, settings.task == "signs"
         if is_signs:
             self.vocabulary.show_examples(read_examples(folder))
@@ -179,17 +193,26 @@ class LiveTab(QWidget):
 
     def _show_reading(self, reading: Reading) -> None:
         self._readings += 1
-        self.preview.show_reading(reading)
+        sees = TASKS[self._controller.settings.task].sees
+        if not (sees and reading.is_end):  # a file's last frame stays, and so do its boxes
+            self.preview.show_reading(reading)
+        if reading.is_end or not sees:
+            self._write(reading)
+        if self._hint.update(reading.hint, time.monotonic()):
+            self.preview.hint = self._hint.text
+            self.preview.update()
+            if self.panel.isVisible():
+                announce(self, self._hint.text)
+
+    def _write(self, reading: Reading) -> None:
         best = reading.guesses[0] if reading.guesses else None
         self.guesses.show_finding(best)
         self.chart.highlight(best.label if best and best.sure else "")
         for found in reading.committed:
-            self.panel.commit(found)
+            if found.kind in WRITTEN:  # a seeing task's last findings can arrive after a switch
+                self.panel.commit(found)
         if reading.undecided:
             self.panel.offer_signs(reading.undecided)
-        if self._hint.update(reading.hint, time.monotonic()):
-            self.preview.hint = self._hint.text
-            announce(self, self._hint.text)
 
     def _show_rate(self) -> None:
         now_s = time.monotonic()

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from gesture_app.core.finding import NONE, Finding
+from gesture_app.core.finding import NONE, TEXT, WRITTEN, Finding
 from gesture_app.core.frame import Frame
 from gesture_app.perception.hand import FINGER_CHAINS
 from gesture_app.tasks.protocol import Reading
@@ -49,7 +49,7 @@ class Preview(QWidget):
         self.update()
 
     def show_reading(self, reading: Reading) -> None:
-        if reading.hands or self.reading.hands:
+        if reading.hands or self.reading.hands or reading.guesses != self.reading.guesses:
             self.update()
         self.reading = reading
 
@@ -116,13 +116,20 @@ class Preview(QWidget):
             painter.fillRect(
                 QRectF(box.left(), box.bottom() + 5, box.width() * self.reading.held, 5), colour
             )
-        font = self.font()
-        font.setPointSize(20)
+        if guess.kind == TEXT:  # a tag would hide the line above
+            return
+        font, is_large = self.font(), guess.kind in WRITTEN
+        font.setPointSize(20 if is_large else 10)
         font.setBold(True)
         painter.setFont(font)
-        text = guess.label if guess.sure else f"{guess.label}?"
-        tag = painter.fontMetrics().boundingRect(text).toRectF().adjusted(-12, -2, 12, 2)
-        tag.moveTo(box.left(), max(0, box.top() - tag.height() - 4))
+        text = painter.fontMetrics().elidedText(
+            guess.caption, Qt.TextElideMode.ElideRight, self.width() // 2
+        )
+        pad = 12 if is_large else 6
+        tag = painter.fontMetrics().boundingRect(text).toRectF().adjusted(-pad, -2, pad, 2)
+        tag.moveTo(
+            min(box.left(), self.width() - tag.width()), max(0, box.top() - tag.height() - 4)
+        )
         self._paint_text(painter, tag, text, colour, _STAGE)
         painter.setFont(self.font())
 

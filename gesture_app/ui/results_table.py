@@ -39,6 +39,8 @@ class ResultsModel(QAbstractTableModel):
             return None
         result = self.results[index.row()]
         share = "" if result.confidence is None else f"{result.confidence:.0%}"
-        return (f"{result.path.parent.name}/{result.path.name}", result.summary, share)[
-            index.column()
-        ]
+        return (
+            f"{result.path.parent.name}/{result.path.name}",
+            result.summary.replace("\n", " / "),
+            share,
+        )[index.column()]

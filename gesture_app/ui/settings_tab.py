@@ -1,7 +1,8 @@
 """The Settings tab. Every change takes effect at once and is remembered."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
@@ -15,13 +16,21 @@ from PySide6.QtWidgets import (
 )
 
 from gesture_app.core.errors import UserError
-from gesture_app.core.settings import RANGES, THEMES, Settings
+from gesture_app.core.settings import CHOICES, RANGES, Settings
 from gesture_app.models.library import list_models
 from gesture_app.tasks.catalogue import TASKS, choose
 from gesture_app.ui.controller import Controller
 from gesture_app.ui.widgets import STRETCH, Choice, button, card, column, label, row
 
 _THRESHOLDS = ("min_confidence", "hold_s", "pause_s")
+_FACINGS = [("Ask me", ""), ("Toward me", "user"), ("Away from me", "away")]
+_OUTPUTS = [("This app's voice", "voice"), ("My screen reader", "screen reader")]
+_TALK = [
+    (title, talk)
+    for talk, title in enumerate(
+        ("Only what I ask", "People and vehicles", "Everything new", "Also what moves or goes")
+    )
+]
 
 
 class SettingsTab(QWidget):
@@ -32,7 +41,10 @@ class SettingsTab(QWidget):
         camera = _form(
             "Camera and look",
             ("Camera", self._choice("source", "Camera", lambda: controller.sources(""))),
-            ("Theme", self._choice("theme", "Theme", lambda: [(t.title(), t) for t in THEMES])),
+            (
+                "Theme",
+                self._choice("theme", "Theme", lambda: [(t.title(), t) for t in CHOICES["theme"]]),
+            ),
             ("", self._switch("mirror", "Mirror the preview")),
         )
         self._models = {
@@ -48,7 +60,7 @@ class SettingsTab(QWidget):
         models = _form(
             "Models",
             *((TASKS[task].title, self._model_row(task)) for task in TASKS),
-            ("Hand networks", column(weights_buttons, self._weights)),
+            ("Pretrained networks", column(weights_buttons, self._weights)),
         )
         voice = _form(
             "Voice",
@@ -77,7 +89,17 @@ class SettingsTab(QWidget):
             ),
             ("", row(button("Restore defaults", self._restore_thresholds), STRETCH)),
         )
-        halves = row(column(camera, models, STRETCH), column(voice, spelling, STRETCH))
+        seeing = _form(
+            "Seeing",
+            (
+                "The camera faces",
+                self._choice("camera_faces", "The camera faces", lambda: _FACINGS),
+            ),
+            ("Tell me through", self._choice("output", "Tell me through", lambda: _OUTPUTS)),
+            ("Speak of", self._choice("talk", "Speak of", lambda: _TALK)),
+            ("", self._switch("guess_gender", "Guess gender from faces")),
+        )
+        halves = row(column(camera, models, STRETCH), column(voice, spelling, seeing, STRETCH))
         halves.setStretch(0, 1)
         halves.setStretch(1, 1)
         self.setLayout(halves)
@@ -107,7 +129,7 @@ class SettingsTab(QWidget):
             self._about[task].setText(about[current])
 
     def _choice(
-        self, name: str, title: str, options: Callable[[], list[tuple[str, str]]]
+        self, name: str, title: str, options: Callable[[], Sequence[tuple[str, Any]]]
     ) -> Choice:
         box = Choice(title, partial(self._controller.change, name))
         self._refreshers.append(
@@ -118,8 +140,8 @@ class SettingsTab(QWidget):
     def _switch(self, name: str, title: str) -> QCheckBox:
         box = QCheckBox(title)
         box.setAccessibleName(title)
-        box.setChecked(getattr(self._controller.settings, name))
-        box.toggled.connect(partial(self._controller.change, name))
+        self._refreshers.append(lambda: box.setChecked(getattr(self._controller.settings, name)))
+        box.clicked.connect(lambda on: self._controller.change(name, on))
         return box
 
     def _number(
@@ -163,7 +185,9 @@ class SettingsTab(QWidget):
             self._use_model(task, folder)
 
     def _ask_for_weights(self) -> None:
-        if folder := QFileDialog.getExistingDirectory(self, "Choose the folder of hand networks"):
+        if folder := QFileDialog.getExistingDirectory(
+            self, "Choose the folder of pretrained networks"
+        ):
             self._controller.change("weights_dir", folder)
 
     def _restore_thresholds(self) -> None:

@@ -70,9 +70,11 @@ QComboBox, QAbstractSpinBox, QLineEdit {{ min-height: 30px; }}
 QPlainTextEdit {{ font-size: 26pt; font-weight: 600; background: {card}; border: 1px solid {border};
     border-radius: 10px; padding: 4px 8px; }}
 QTableView, QListWidget {{ border: 1px solid {border}; }}
+QListWidget#lines::item {{ padding: 3px 2px; }}
+QListWidget#lines::item:selected {{ background: {accent}; color: {on_accent}; }}
 QHeaderView::section {{ background: {card}; color: {muted}; border: 0; padding: 6px 4px;
     border-bottom: 1px solid {border}; }}
-QPlainTextEdit:focus, QTableView:focus {{ border: 2px solid {accent}; }}
+QPlainTextEdit:focus, QTableView:focus, QListWidget:focus {{ border: 2px solid {accent}; }}
 QProgressBar {{ background: {border}; border: 0; border-radius: 4px; max-height: 8px; }}
 QProgressBar::chunk {{ background: {accent}; border-radius: 4px; }}
 QStatusBar::item {{ border: 0; }}

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QKeySequence, QShortcut
@@ -13,6 +14,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QListWidget,
     QPushButton,
     QScrollArea,
     QVBoxLayout,
@@ -53,20 +55,30 @@ def button(text: str, action: Callable[[], object], key: str = "", look: str = "
 class Choice(QComboBox):
     """A list of (text, value) pairs. `picked` is called only for the user's own choice."""
 
-    def __init__(self, name: str, picked: Callable[[str], object]) -> None:
+    def __init__(self, name: str, picked: Callable[[Any], object]) -> None:
         super().__init__()
         self.setAccessibleName(name)
         self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(10)
         self.activated.connect(lambda index: picked(self.itemData(index)))
 
-    def offer(self, options: Iterable[tuple[str, str]], current: str) -> None:
+    def offer(self, options: Iterable[tuple[str, Any]], current: object) -> None:
         options = list(options)
         if options != [(self.itemText(i), self.itemData(i)) for i in range(self.count())]:
             self.clear()
             for text, value in options:
                 self.addItem(text, value)
         self.setCurrentIndex(max(0, self.findData(current)))
+
+
+def lines_list(name: str) -> QListWidget:
+    """Text to review a line at a time."""
+    made = QListWidget()
+    made.setAccessibleName(name)
+    made.setObjectName("lines")
+    made.setWordWrap(True)
+    made.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    return made
 
 
 def row(*parts: Part) -> QBoxLayout:
@@ -109,10 +121,13 @@ def _fill(layout: QBoxLayout, parts: Iterable[Part]) -> QBoxLayout:
     return layout
 
 
-def announce(widget: QWidget, text: str) -> None:
+def announce(widget: QWidget, text: str, cuts_in: bool = False) -> None:
     """Tell a screen reader or braille display."""
     if text and QAccessible.isActive():
-        QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(widget, text))
+        event = QAccessibleAnnouncementEvent(widget, text)
+        if cuts_in:
+            event.setPoliteness(QAccessible.AnnouncementPoliteness.Assertive)
+        QAccessible.updateAccessibility(event)
 
 
 def ask_where_to_save(parent: QWidget, title: str, name: str) -> Path | None:

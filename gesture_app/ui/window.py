@@ -1,18 +1,22 @@
 """The main window."""
 
 import textwrap
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QFrame, QMainWindow, QTabWidget, QWidget
 
 from gesture_app.speech.speaker import SpeechState
+from gesture_app.tasks.catalogue import TASKS
 from gesture_app.ui.controller import Controller
 from gesture_app.ui.empty_state import app_icon
 from gesture_app.ui.files_tab import FilesTab
+from gesture_app.ui.keys import Key, KeyList, install
 from gesture_app.ui.live_tab import LiveTab
+from gesture_app.ui.self_voicing import SelfVoicing
 from gesture_app.ui.settings_tab import SettingsTab
 from gesture_app.ui.theme import apply_theme
 from gesture_app.ui.widgets import announce, button, column, label, row, scrolling
@@ -34,12 +38,12 @@ class MainWindow(QMainWindow):
         self.tabs.setAccessibleName("Sections")
         self.tabs.tabBar().setAccessibleName("Sections")
         pages = {"Live": self.live, "Files": self.files, "Settings": SettingsTab(controller)}
-        for index, (title, page) in enumerate(pages.items()):
+        for title, page in pages.items():
             self.tabs.addTab(scrolling(page, title), title)
-            shortcut = QShortcut(QKeySequence(f"Ctrl+{index + 1}"), self)
-            shortcut.activated.connect(partial(self.tabs.setCurrentIndex, index))
-        QShortcut(QKeySequence("Esc"), self).activated.connect(controller.speaker.stop)
-        QShortcut(QKeySequence("Ctrl+Q"), self).activated.connect(self.close)
+        keys = self._keys(list(pages))
+        install(self, keys)
+        self.key_list = KeyList(self, keys, controller.teller)
+        SelfVoicing(controller, self)
 
         self.problem, self._banner = label(look="warning", wrap=True), QFrame()
         self._banner.setObjectName("card")
@@ -57,12 +61,74 @@ class MainWindow(QMainWindow):
         self.statusBar().addPermanentWidget(self.silence, 1)
         self.silence.hide()
 
+        controller.teller.announced.connect(partial(announce, self))
         controller.failed.connect(self._show_problem)
         controller.told.connect(self._show_message)
         controller.speech_changed.connect(self._show_speech)
         controller.settings_changed.connect(self._follow_theme)
         QApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
         self.resize(self.screen().availableSize().boundedTo(QSize(1180, 800)))
+
+    def _keys(self, tabs: Sequence[str]) -> list[Key]:
+        controller, seeing = self.controller, self.live.seeing
+
+        def live(action: Callable[[], object], sees: bool = False) -> Callable[[], None]:
+            def go() -> None:
+                self.tabs.setCurrentIndex(0)
+                if sees and not TASKS[controller.settings.task].sees:
+                    controller.switch_to("scene", quietly=True)
+                action()
+
+            return go
+
+        return [
+            Key("F1", "list the keys", lambda: self.key_list.tell()),
+            Key("F2", "read spelling or signs", live(controller.switch_task)),
+            Key("F3", "describe everything in view", live(seeing.describe)),
+            Key("F4", "read the text in view", live(seeing.read)),
+            Key("F5", "repeat", controller.teller.repeat),
+            Key("F6", "the colour in the middle", seeing.tell_colour),
+            Key("F7", "how light it is", seeing.tell_light),
+            Key("F8", "spell the line", seeing.spell),
+            Key("F9", "switch between this voice and a screen reader", self._switch_output),
+            Key("Esc", "stop speaking, and stop finding", controller.stop),
+            Key("Ctrl+F", "find a thing", live(seeing.wanted.setFocus, sees=True)),
+            Key("Ctrl+H", "review the history with Up and Down", live(seeing.review, sees=True)),
+            Key("Ctrl+Up", "more talk", partial(seeing.change_talk, 1)),
+            Key("Ctrl+Down", "less talk", partial(seeing.change_talk, -1)),
+            Key("Ctrl+G", "guesses at gender on or off", self._switch_guesses),
+            Key("Ctrl+V", "read a copied picture", live(seeing.paste)),
+            Key("Ctrl+O", "open a file"),
+            Key("Ctrl+U", "open a stream"),
+            Key("Ctrl+Enter", "speak the transcript, or the chosen file's result"),
+            Key("Ctrl+Z", "undo in the transcript"),
+            Key("Ctrl+L", "clear the transcript or the results"),
+            Key("Ctrl+S", "save the transcript or the results"),
+            Key("Ctrl+Shift+C", "copy the transcript"),
+            Key("1, 2, 3", "pick an offered word; with Alt while typing"),
+            *(
+                Key(f"Ctrl+{n + 1}", f"the {title} tab", partial(self._show_tab, n))
+                for n, title in enumerate(tabs)
+            ),
+            Key("Ctrl+Q", "quit", self.close),
+        ]
+
+    def _show_tab(self, index: int) -> None:
+        self.tabs.setCurrentIndex(index)
+        self.tabs.tabBar().setFocus()
+
+    def _switch_output(self) -> None:
+        to_voice = self.controller.settings.output != "voice"
+        if not to_voice:  # said while it can still be heard, in case there is no screen reader
+            self.controller.teller.answer("Using your screen reader. F9 brings this voice back.")
+        self.controller.change("output", "voice" if to_voice else "screen reader")
+        if to_voice:
+            self.controller.teller.answer("Using this voice")
+
+    def _switch_guesses(self) -> None:
+        guess = not self.controller.settings.guess_gender
+        self.controller.teller.answer(f"Guesses at gender are {'on' if guess else 'off'}")
+        self.controller.change("guess_gender", guess)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -89,11 +155,14 @@ class MainWindow(QMainWindow):
     def _show_problem(self, message: str) -> None:
         self.problem.setText(message)
         self._banner.show()
-        announce(self, message)
+        self.controller.teller.tell(message)
 
     def _show_message(self, message: str) -> None:
         self.statusBar().showMessage(message, _MESSAGE_MS)
-        announce(self, message)
+        if TASKS[self.controller.settings.task].sees:
+            self.controller.teller.tell(message)
+        else:
+            announce(self, message)
 
     def _show_speech(self, state: SpeechState) -> None:
         """A signer may not hear the voice, so show when it speaks and when it cannot."""

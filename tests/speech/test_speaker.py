@@ -5,9 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gesture_app.core.errors import UserError
+from gesture_app.core.remark import Priority
 from gesture_app.core.settings import Settings
 from gesture_app.speech.speaker import Speaker
-from gesture_app.speech.utterances import Priority, Utterance, UtteranceQueue
+from gesture_app.speech.utterances import Utterance, UtteranceQueue
 from gesture_app.speech.voice import VoiceHungError
 from tests.helpers import RecordingVoice, wait_until
 

@@ -1,9 +1,11 @@
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from gesture_app.core.settings import SettingsFile
 from gesture_app.media import cameras
 from gesture_app.ui.app import open_window
 from tests.helpers import RecordingVoice
@@ -15,7 +17,9 @@ def start(qtbot, weights, monkeypatch):
     monkeypatch.setattr(cameras, "enumerate_cameras", lambda backend: [])
     windows = []
 
-    def open_one(source=None):
+    def open_one(source=None, first_time=False):
+        file = SettingsFile()
+        file.save(replace(file.load(), welcomed=not first_time))
         windows.append(open_window(source and str(source), "", "", RecordingVoice()))
         windows[-1].activateWindow()
         qtbot.waitUntil(windows[-1].isActiveWindow)

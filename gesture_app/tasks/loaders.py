@@ -1,0 +1,148 @@
+"""Putting each task together from its model and networks."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from gesture_app.core.finding import Finding
+from gesture_app.core.frame import Frame
+from gesture_app.core.progress import Progress
+from gesture_app.core.settings import Talk
+from gesture_app.methods.describers import pretrained_for
+from gesture_app.models.card import damaged, read_card
+from gesture_app.models.handshapes import HandshapeModel
+from gesture_app.models.pictures import PictureModel
+from gesture_app.models.ranking import chosen_labels
+from gesture_app.models.signs import SignModel
+from gesture_app.perception.faces import FaceDetector
+from gesture_app.perception.objects import ObjectDetector
+from gesture_app.perception.search import HandFinder
+from gesture_app.runtime.hub import DETECTOR, Pretrained, ensure_converted, find_converted
+from gesture_app.runtime.weights import ensure_weights, weights_folder
+from gesture_app.tasks.catalogue import TaskChoice, choose
+from gesture_app.tasks.handshapes import HandshapeTask
+from gesture_app.tasks.protocol import Task
+from gesture_app.tasks.scene import FaceLook, SceneLook
+from gesture_app.tasks.seeing import Narrator, Pace, SeeingTask
+from gesture_app.tasks.signs import SignsTask
+from gesture_app.tasks.things import ThingNarrator
+from gesture_app.tasks.words import is_word
+
+_LIVE_PACE_S, _FILE_PACE_S = 0.25, 0.5
+
+
+def fetch_weights(choice: TaskChoice, progress: Progress) -> None:
+    """Download and convert, once, every pretrained network that the task needs."""
+    for network in _pretrained(choice):
+        ensure_converted(network, choice.settings.weights_dir, progress)
+    if choice.task != "text" and (choice.task != "scene" or choice.settings.guess_gender):
+        ensure_weights(choice.settings.weights_dir, progress)
+
+
+def is_fetched(choice: TaskChoice) -> bool:
+    return all(find_converted(each, choice.settings.weights_dir) for each in _pretrained(choice))
+
+
+def _pretrained(choice: TaskChoice) -> list[Pretrained]:
+    wanted = pretrained_for(read_card(choice.folder).preprocessing.get("features", {}))
+    if choice.task != "scene":
+        return wanted
+    for_faces = _pretrained(choose(choice.settings, "gender")) * choice.settings.guess_gender
+    return [_detector_of(choice), *wanted, *for_faces]
+
+
+def _detector_of(choice: TaskChoice) -> Pretrained:
+    name = choice.detector or read_card(choice.folder).preprocessing.get("detector")
+    if not isinstance(name, str):
+        raise damaged(choice.folder)
+    return Pretrained(DETECTOR, name)
+
+
+def _mediapipe(choice: TaskChoice) -> Path:
+    return weights_folder(choice.settings.weights_dir)
+
+
+def _thresholds(choice: TaskChoice, *names: str) -> list[float]:
+    try:
+        return [float(read_card(choice.folder).thresholds[name]) for name in names]
+    except (KeyError, TypeError, ValueError) as error:
+        raise damaged(choice.folder) from error
+
+
+def _handshapes(kind: str, choice: TaskChoice, threads: int) -> Task:
+    model = HandshapeModel(choice.folder, choice.only, choice.branch)
+    return HandshapeTask(kind, model, HandFinder(_mediapipe(choice), threads), choice.settings)
+
+
+def _signs(choice: TaskChoice, threads: int) -> Task:
+    model, weights = SignModel(choice.folder, choice.only), _mediapipe(choice)
+    return SignsTask(
+        model, HandFinder(weights, threads), FaceDetector(weights, threads), choice.settings
+    )
+
+
+def _seeing(
+    choice: TaskChoice,
+    look: Callable[[Frame], list[Finding]],
+    narrator: Narrator,
+    nothing: str,
+    needs_steady: bool = False,
+) -> Task:
+    pace = Pace(_LIVE_PACE_S if choice.keeps_pace else _FILE_PACE_S, needs_steady)
+    return SeeingTask(
+        look, narrator, nothing, pace, lambda: choice.settings.camera_faces, choice.keeps_pace
+    )
+
+
+def _things(choice: TaskChoice) -> Narrator:
+    """A file is told of in full, however little talk the user wants live."""
+    settings = choice.settings if choice.keeps_pace else replace(choice.settings, talk=Talk.USUAL)
+    return ThingNarrator(settings, choice.wanted)
+
+
+def _face_look(choice: TaskChoice, threads: int) -> FaceLook:
+    model = PictureModel(choice.folder, choice.only, choice.settings.weights_dir, threads)
+    return FaceLook(FaceDetector(_mediapipe(choice), threads), model)
+
+
+def _gender(choice: TaskChoice, threads: int) -> Task:
+    faces, settings = _face_look(choice, threads), choice.settings
+
+    def look(frame: Frame) -> list[Finding]:
+        return [replace(face, sure=face.sure and settings.guess_gender) for face in faces(frame)]
+
+    return _seeing(choice, look, _things(choice), "no face found")
+
+
+def _scene(choice: TaskChoice, threads: int) -> Task:
+    settings = choice.settings
+    detector = ObjectDetector(ensure_converted(_detector_of(choice), settings.weights_dir), threads)
+    sure, sure_when_large = _thresholds(choice, "sure", "sure_when_large")
+    look = SceneLook(
+        detector,
+        sure,
+        sure_when_large,
+        allowed=chosen_labels(detector.labels, choice.only),
+        faces=_face_look(choose(settings, "gender"), threads) if settings.guess_gender else None,
+    )
+    return _seeing(choice, look, _things(choice), "nothing recognised")
+
+
+def _text(choice: TaskChoice, threads: int) -> Task:
+    # RapidOCR takes a moment to import, which no other task should pay for.
+    from gesture_app.perception.text import TextReader
+    from gesture_app.tasks.text import TextLook, TextNarrator
+
+    look = TextLook(TextReader(threads, is_word), *_thresholds(choice, "sure"))
+    return _seeing(choice, look, TextNarrator(), "no text found", needs_steady=True)
+
+
+LOADERS: dict[str, Callable[[TaskChoice, int], Task]] = {
+    "letters": partial(_handshapes, "letter"),
+    "digits": partial(_handshapes, "digit"),
+    "signs": _signs,
+    "scene": _scene,
+    "text": _text,
+    "gender": _gender,
+}
