@@ -17,6 +17,7 @@ from gesture_app.tasks.catalogue import choose
 from gesture_app.training.datasets import read_dataset
 from gesture_app.training.job import Job
 from gesture_app.training.recipes import RECIPES
+from gesture_app.training.signs import train_signs
 
 SIGNER = "t2"
 
@@ -27,7 +28,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, progress_bars() as progress:
         if not sys.argv[1:]:
             others = [sample for sample in samples if sample.signer != SIGNER]
-            card, files, _ = RECIPES["signs"](Job("signs", "signs", others, progress=progress))
+            card, files, *_ = train_signs(Job(RECIPES["signs"], "signs", others, progress=progress))
             write_model(Path(folder), card, files)
         task = choose(Settings(), model=(sys.argv[1:] or [folder])[0]).load()
     words, seconds = [], 0.0

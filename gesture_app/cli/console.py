@@ -44,7 +44,7 @@ def load_settings(args: argparse.Namespace) -> Settings:
 
 
 def chosen_task(args: argparse.Namespace) -> TaskChoice:
-    only = read_labels(args.labels) if args.labels else ()
+    only = read_labels(args.labels) if getattr(args, "labels", None) else ()
     task = args.task or ("" if args.model else "letters")
     settings = load_settings(args)
     settings.guess_gender &= not getattr(args, "no_gender", False)

@@ -11,10 +11,10 @@ from pathlib import Path
 from gesture_app import __version__
 from gesture_app.core.errors import explain
 from gesture_app.tasks.catalogue import TASKS
-from gesture_app.training.recipes import RECIPES
 
 _SOURCE_HELP = "a camera's name or number, a video or picture, or a stream's address"
-_DATA_HELP = "a folder of <label>/<file>, or of several such sets"
+_DATA_HELP = "a folder of <label>/<file>, of several such sets, or a zip of one"
+_RECIPE_HELP = "a name from `recipes`, or a TOML file"
 _MODEL_HELP = "a model's name or folder; for scene, also a detector's hub name or folder"
 _OPTIONS: dict[str, dict[str, object]] = {
     "--task": {"choices": list(TASKS), "help": "what to recognise"},
@@ -62,7 +62,7 @@ def build_parser() -> argparse.ArgumentParser:
     watch.add_argument("--find", metavar="THING", help="guide the camera onto this thing")
 
     train = command("train", "make a model", "--task", "--weights-dir")
-    train.add_argument("recipe", choices=list(RECIPES), metavar="RECIPE", help=" or ".join(RECIPES))
+    train.add_argument("recipe", metavar="RECIPE", help=_RECIPE_HELP)
     train.add_argument("data", type=Path, metavar="DATA", help=_DATA_HELP)
     train.add_argument("--out", type=Path, required=True, metavar="DIR", help="the model's folder")
     train.add_argument(
@@ -78,7 +78,32 @@ def build_parser() -> argparse.ArgumentParser:
     evaluate.add_argument("data", type=Path, metavar="DATA", help=_DATA_HELP)
     evaluate.add_argument("--report", type=Path, metavar="FILE", help="write an HTML report")
 
-    command("models", "list the shipped models and your own", "--json")
+    teach = command(
+        "teach", "add labels to a model from a few takes", "--task", "--model", "--weights-dir"
+    )
+    teach.add_argument("data", type=Path, metavar="DATA", help=_DATA_HELP)
+    teach.add_argument(
+        "--out", type=Path, required=True, metavar="DIR", help="the taught model's folder"
+    )
+
+    compare = command(
+        "compare", "train and rank several recipes", "--task", "--json", "--weights-dir"
+    )
+    compare.add_argument("recipes", nargs="+", metavar="RECIPE", help=_RECIPE_HELP)
+    compare.add_argument("--data", type=Path, required=True, metavar="DATA", help=_DATA_HELP)
+    compare.add_argument("--validation", type=Path, metavar="DATA", help="score on this")
+    compare.add_argument(
+        "--report", type=Path, metavar="FILE", help="write HTML, and CSV beside it"
+    )
+
+    command("recipes", "list the recipes", "--json")
+    models = command("models", "list the shipped models and your own", "--json")
+    models.add_argument(
+        "--import", dest="imported", type=Path, metavar="FILE", help="add an exported model"
+    )
+    models.add_argument(
+        "--export", nargs=2, metavar=("MODEL", "FILE"), help="save a model as one file"
+    )
     doctor = command("doctor", "check camera, speech, weights and Qt", "--weights-dir")
     doctor.add_argument("--download", action="store_true", help="fetch the weights if missing")
     return parser

@@ -37,7 +37,7 @@ def run(args: argparse.Namespace) -> int:
     if args.find:
         if choice.task != "scene":
             raise UserError("--find belongs to the scene task. Add --task scene.")
-        wanted = findable_as(args.find, read_card(choice.folder).labels)
+        wanted = findable_as(args.find, read_card(choice.folder).all_labels)
         choice = replace(choice, wanted=lambda: wanted)
     source = resolve_source(args.source)
     with progress_bars() as progress:

@@ -1,7 +1,7 @@
 """What a task reports."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 NONE = "none"
@@ -31,7 +31,8 @@ class Finding:
     """One answer. Only sure findings are spoken or written.
 
     A letter with `replaces` takes back that many letters before it, as J does the I it began as.
-    `appearance` is a confident guess at a person from their face.
+    `appearance` is a confident guess at a person from their face. `embedding` is the array
+    from which a correction can be learned. An object that `is_named` was taught by the user.
     """
 
     kind: str
@@ -44,6 +45,8 @@ class Finding:
     alternatives: tuple[Guess, ...] = ()
     replaces: int = 0
     appearance: Guess | None = None
+    is_named: bool = False
+    embedding: Any = field(default=None, compare=False, repr=False)
 
     @property
     def caption(self) -> str:

@@ -56,6 +56,7 @@ class Settings:
     talk: int = Talk.USUAL.value
     output: str = "voice"  # how the app tells its own user; signed words always use the voice
     welcomed: bool = False
+    profile: str = ""  # whose settings these are, once a palm has been recognised
 
 
 class SettingsFile:

@@ -1,15 +1,65 @@
 """Writing files so that a crash or a full disk never leaves half of one."""
 
+import contextlib
 import os
+import shutil
+import time
 import uuid
+from collections.abc import Iterator
 from pathlib import Path
 
 from gesture_app.core.errors import UserError
+
+_ABANDONED_S = 24 * 3600
 
 
 def draft_path(path: Path) -> Path:
     """A hidden, unused name beside `path`, from which a rename is atomic."""
     return path.with_name(f".{uuid.uuid4().hex}.part")
+
+
+@contextlib.contextmanager
+def drafted(folder: Path, private: bool = False) -> Iterator[Path]:
+    """A hidden folder to fill. If nothing goes wrong it takes `folder`'s place, whole."""
+    draft, earlier = draft_path(folder), _earlier(folder)
+    for left in folder.parent.glob(f".{'[0-9a-f]' * 32}.part"):  # by a run that was killed
+        with contextlib.suppress(OSError):
+            if time.time() - left.stat().st_mtime > _ABANDONED_S:
+                shutil.rmtree(left)
+    try:
+        draft.mkdir(0o700 if private else 0o777, parents=True)
+        yield draft
+        if folder.exists():
+            shutil.rmtree(earlier, ignore_errors=True)
+            folder.rename(earlier)
+        draft.rename(folder)
+        shutil.rmtree(earlier, ignore_errors=True)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+        recover(folder)
+
+
+def _earlier(folder: Path) -> Path:
+    return folder.with_name(f".{folder.name}.earlier")
+
+
+def recover(folder: Path) -> None:
+    """Put back a folder whose replacement was stopped between its two renames."""
+    with contextlib.suppress(OSError, ValueError):
+        if not folder.exists():
+            _earlier(folder).rename(folder)
+
+
+def recover_all(parent: Path) -> None:
+    for path in parent.glob(".*.earlier"):
+        recover(parent / path.name[1:].removesuffix(".earlier"))
+
+
+def check_writable(path: Path) -> None:
+    """Fail now, and not after the long job whose result belongs there."""
+    probe = draft_path(path.resolve())
+    write_atomically(probe, b"")
+    probe.unlink()
 
 
 def write_atomically(path: Path, content: bytes | str, private: bool = False) -> None:

@@ -1,8 +1,8 @@
-"""Reading the text files that users write: label lists and CSV tables."""
+"""Label lists and CSV tables, as users and spreadsheets write and read them."""
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from gesture_app.core.errors import UserError
@@ -59,3 +59,18 @@ def read_table(path: Path, required: Sequence[str]) -> list[tuple[int, dict[str,
     except csv.Error as error:
         raise UserError(f"{path} is not a CSV table: {error}. Save it again as CSV.") from error
     raise UserError(f"{path} has no header row. Start it with: {', '.join(required)}.")
+
+
+def csv_text(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> str:
+    text = io.StringIO()
+    writer = csv.DictWriter(text, columns, extrasaction="ignore")
+    writer.writeheader()
+    writer.writerows({name: _inert(cell) for name, cell in row.items()} for row in rows)
+    return "\ufeff" + text.getvalue()  # the mark makes Excel read it as UTF-8
+
+
+def _inert(cell: object) -> object:
+    """Spreadsheets would run a cell that starts like a formula."""
+    if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")):
+        return f"'{cell}"
+    return cell

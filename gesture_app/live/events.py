@@ -22,9 +22,9 @@ class Recognised:
 
 @dataclass(frozen=True)
 class Answered:
-    """The reading of a picture that was handed to the loop."""
+    """Call `deliver` on the front end's own thread, to hand over the outcome of `LiveLoop.ask`."""
 
-    reading: Reading
+    deliver: Callable[[], object]
 
 
 class SourceState(Enum):
@@ -39,6 +39,10 @@ class SourceState(Enum):
 class SourceChanged:
     state: SourceState
     message: str
+
+    @property
+    def is_running(self) -> bool:
+        return self.state in (SourceState.RUNNING, SourceState.RESTORED)
 
     @property
     def is_outage(self) -> bool:

@@ -2,9 +2,10 @@
 
 import threading
 from collections.abc import Callable
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
-from gesture_app.core.errors import CancelledError, explain
+from gesture_app.core.errors import CancelledError, UserError, explain
 from gesture_app.core.frame import Frame
 from gesture_app.core.progress import Progress
 from gesture_app.live.capture import Capture
@@ -29,8 +30,9 @@ class _Break:
     """The frames before and after this have nothing to do with each other."""
 
 
-class _Picture(NamedTuple):
-    frame: Frame
+class _Question(NamedTuple):
+    work: Callable[[Task], Any]
+    then: Callable[[Any], object]
 
 
 class LiveLoop:
@@ -38,7 +40,7 @@ class LiveLoop:
 
     def __init__(self, listener: Listener) -> None:
         self._listener = listener
-        self._mailbox: Mailbox[SourceChanged | LoadTask | _Break | _Picture | None] = Mailbox()
+        self._mailbox: Mailbox[SourceChanged | LoadTask | _Break | _Question | None] = Mailbox()
         self._captures: list[Capture] = []
         self._task: Task | None = None
         self._loaded = threading.Event()
@@ -52,8 +54,9 @@ class LiveLoop:
         self._loaded.clear()
         self._mailbox.put(load)
 
-    def read_picture(self, frame: Frame) -> None:
-        self._mailbox.put(_Picture(frame))
+    def ask(self, work: Callable[[Task], Any], then: Callable[[Any], object]) -> None:
+        """Run `work` between two frames. `then` gets its result, or a `UserError`."""
+        self._mailbox.put(_Question(work, then))
 
     def play(self, source: Source, fast: bool = False) -> None:
         self.stop()
@@ -89,9 +92,8 @@ class LiveLoop:
                     if self._task:
                         self._listener(Recognised(self._task.update(item)))
                     continue
-                if isinstance(item, _Picture):
-                    if self._task:
-                        self._listener(Answered(self._task.read_photo(item.frame)))
+                if isinstance(item, _Question):
+                    self._listener(Answered(partial(item.then, self._answer(item))))
                     continue
                 if self._task:
                     self._listener(Recognised(Reading(committed=self._task.finish(), is_end=True)))
@@ -107,6 +109,14 @@ class LiveLoop:
             except Exception as error:
                 self._task = None
                 self._listener(TaskChanged(explain(error)))
+
+    def _answer(self, question: _Question) -> Any:
+        if self._task is None:
+            return UserError("Recognition has stopped. The Live tab says why.")
+        try:
+            return question.work(self._task)
+        except Exception as error:
+            return UserError(explain(error))
 
     def _report(self, stage: str, done: int, total: int) -> None:
         if self._closing:

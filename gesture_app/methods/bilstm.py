@@ -5,6 +5,8 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
+from gesture_app.methods.spotting import SIGN_WIDTH
+
 # Slices, not lists: on a GPU every list of indices is a copy that the step has to wait for.
 _TIPS, _KEY_POINTS, _JOINTS = slice(4, None, 4), slice(0, None, 4), slice(0, None, 2)
 SHAPE_FEATURES = 42 + 40 + 11 * 11 + 10 + 2 + 2
@@ -124,9 +126,9 @@ class SignClassifier(nn.Module):
         self.encoder = SignEncoder(width, dropout)
         self.attention = nn.Linear(2 * width, 1)
         self.pooled = nn.Sequential(
-            nn.Dropout(dropout), nn.Linear(4 * width, 256), nn.BatchNorm1d(256)
+            nn.Dropout(dropout), nn.Linear(4 * width, SIGN_WIDTH), nn.BatchNorm1d(SIGN_WIDTH)
         )
-        self.prototypes = nn.Parameter(0.05 * torch.randn(256, classes))
+        self.prototypes = nn.Parameter(0.05 * torch.randn(SIGN_WIDTH, classes))
 
     def forward(self, steps: Tensor, anchored: Tensor, share: float = 1.0) -> Tensor:
         encoded = self.encoder(steps, anchored, share)

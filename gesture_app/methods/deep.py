@@ -8,15 +8,16 @@ import numpy as np
 from gesture_app.runtime.hub import NETWORK
 from gesture_app.runtime.network import ConvertedNetwork
 
-DINO = "facebook/dinov2-small"
+DINO, RESNET, VGG16 = "facebook/dinov2-small", "timm/resnet18.a1_in1k", "timm/vgg16.tv_in1k"
 
 
-class Backbone:
+def resized(image: np.ndarray, size_px: tuple[int, int]) -> np.ndarray:
+    shrinks = size_px[0] < image.shape[1]
+    return cv2.resize(image, size_px, interpolation=cv2.INTER_AREA if shrinks else cv2.INTER_CUBIC)
+
+
+class Backbone(ConvertedNetwork):
+    """`run` gives the picture's vector; then a transformer's patch vectors, or a CNN's scores."""
+
     def __init__(self, folder: Path, threads: int) -> None:
-        self._network = ConvertedNetwork(folder / NETWORK, threads)
-
-    def run(self, image_bgr: np.ndarray, size_px: tuple[int, int]) -> list[np.ndarray]:
-        """The picture's vector; then a transformer's patch vectors, or a CNN's class scores."""
-        shrinks = size_px[0] < image_bgr.shape[1]
-        filtering = cv2.INTER_AREA if shrinks else cv2.INTER_CUBIC
-        return self._network.run(cv2.resize(image_bgr, size_px, interpolation=filtering))
+        super().__init__(folder / NETWORK, threads)

@@ -10,6 +10,10 @@ import onnx
 import torch
 from torch import Tensor, nn
 
+from gesture_app.core.progress import CurvePoint, Progress, plot, silent
+from gesture_app.runtime.network import fast_precision
+
+_CURVE_POINTS = 40
 _FEWEST_TO_HALVE = 2000
 _SMOOTHED = nn.CrossEntropyLoss(label_smoothing=0.1)
 
@@ -26,7 +30,8 @@ def fit(
     network: nn.Module,
     next_batch: Callable[[], Batch],
     steps: int,
-    on_step: Callable[[int], None] = lambda step: None,
+    stage: str = "Training",
+    progress: Progress = silent,
     loss_of: Callable[[Tensor, Any], Tensor] = _SMOOTHED,
     learning_rate: float = 3e-3,
     weight_decay: float = 0.05,
@@ -37,17 +42,30 @@ def fit(
         optimiser, learning_rate, total_steps=steps, pct_start=0.15
     )
     recurrent = any(isinstance(layer, nn.LSTM) for layer in network.modules())
+    halved = fast_precision() == "bf16"
     network.train()
     for step in range(1, steps + 1):
         inputs, targets = next_batch()
         optimiser.zero_grad()
-        torch.autograd.backward(loss_of(network(*inputs), targets))
+        with torch.autocast("cpu", torch.bfloat16, enabled=halved):
+            logits = network(*inputs)
+        loss = loss_of(logits.float(), targets)
+        torch.autograd.backward(loss)
         if recurrent:
             nn.utils.clip_grad_norm_(network.parameters(), 1.0)
         optimiser.step()
         schedule.step()
-        on_step(step)
+        progress(stage, step, steps)
+        if step % max(1, steps // _CURVE_POINTS) == 0:
+            plot(progress, CurvePoint(stage, step, loss.item(), _accuracy(logits, targets)))
     network.cpu().eval()
+
+
+def _accuracy(logits: Tensor, targets: Any) -> float | None:
+    classes = targets[0] if isinstance(targets, tuple) else targets
+    if logits.ndim != 2:
+        return None
+    return float((logits.argmax(dim=1) == classes).float().mean())
 
 
 def predict(network: nn.Module, inputs: Tensor) -> np.ndarray:

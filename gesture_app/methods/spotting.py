@@ -10,7 +10,7 @@ from gesture_app.core.motion import Motion
 from gesture_app.methods.steps import active_span, even_times, place, resample
 
 WINDOW_HZ, WINDOW_STEPS = 15, 40
-SIGN_STEPS = 24
+SIGN_STEPS, SIGN_WIDTH = 24, 256  # the steps of a cut sign, and the vector that describes it
 _KEPT_S = 6.0  # the longest sign
 _HOP_S = 0.095
 _ENDS, _INSIDE = 0.5, 0.4

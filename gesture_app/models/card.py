@@ -1,16 +1,15 @@
 """The model folder: `model.json` beside its weights."""
 
 import json
-import shutil
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any, get_origin
 
 from gesture_app.core.errors import UserError
-from gesture_app.core.storage import draft_path, write_atomically
+from gesture_app.core.storage import check_writable, drafted, write_atomically
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 CARD_NAME = "model.json"
 WEIGHT_SUFFIXES = (".onnx", ".npz", ".safetensors")
 
@@ -29,6 +28,12 @@ class Card:
     validation: dict[str, Any]
     mean_shapes: dict[str, list[list[float]]] = field(default_factory=dict)
     note: str = ""
+    lessons: list[dict[str, str]] = field(default_factory=list)
+
+    @property
+    def all_labels(self) -> list[str]:
+        """The trained labels, then those that were taught."""
+        return list(dict.fromkeys([*self.labels, *(lesson["label"] for lesson in self.lessons)]))
 
 
 def read_card(folder: Path) -> Card:
@@ -41,12 +46,15 @@ def read_card(folder: Path) -> Card:
         for item in present:
             if not isinstance(stored[item.name], get_origin(item.type) or str):
                 raise TypeError(item.name)
-        if not all(isinstance(label, str) for label in stored["labels"]):
+        taught = [entry[key] for entry in stored.get("lessons", []) for key in ("label", "take")]
+        if not all(isinstance(text, str) for text in stored["labels"] + taught):
             raise TypeError("labels")
+        if not all(isinstance(source, dict) for source in stored["data"]):
+            raise TypeError("data")
         return Card(**{item.name: stored[item.name] for item in present})
     except OSError as error:
         raise UserError(f"Could not read {path}: {error.strerror}. Check the folder.") from error
-    except (ValueError, KeyError, TypeError) as error:
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise damaged(folder) from error
 
 
@@ -69,31 +77,22 @@ def check_destination(folder: Path) -> None:
     """Refuse a place where saving would fail, or would destroy anything but an earlier model."""
     if folder.is_file():
         raise UserError(f"{folder} is a file. Choose a new folder.")
-    inside = {path.name for path in folder.glob("*")} - {".DS_Store"}
+    inside = {path.name for path in folder.glob("*") if path.suffix != ".part"} - {".DS_Store"}
     of_a_model = CARD_NAME in inside and all(
         n == CARD_NAME or n.endswith(WEIGHT_SUFFIXES) for n in inside
     )
     if inside and not of_a_model:
         raise UserError(f"{folder} holds other files than a model. Choose a new folder.")
-    probe = draft_path(folder.resolve())
-    write_atomically(probe, b"")
-    probe.unlink()
+    check_writable(folder)
+
+
+def weight_files(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.glob("[!.]*") if path.suffix in WEIGHT_SUFFIXES)
 
 
 def write_model(folder: Path, card: Card, weights: Mapping[str, bytes]) -> None:
-    """Build the folder under a hidden name, then swap it in whole."""
     check_destination(folder)
-    folder = folder.resolve()
-    draft, earlier = draft_path(folder), draft_path(folder)
-    try:
+    with drafted(folder.resolve()) as draft:
         for name, content in weights.items():
             write_atomically(draft / name, content)
         write_card(draft, card)
-        if folder.exists():
-            folder.rename(earlier)
-        draft.rename(folder)
-    finally:
-        if earlier.exists() and not folder.exists():
-            earlier.rename(folder)
-        for leftover in (draft, earlier):
-            shutil.rmtree(leftover, ignore_errors=True)

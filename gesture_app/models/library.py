@@ -6,6 +6,7 @@ from typing import NamedTuple
 from gesture_app.core.errors import UserError
 from gesture_app.core.finding import NONE
 from gesture_app.core.paths import home_dir, shipped_dir
+from gesture_app.core.storage import recover, recover_all
 from gesture_app.models.card import CARD_NAME, Card, read_card
 
 
@@ -19,18 +20,35 @@ class Listing(NamedTuple):
     problem: str = ""
 
     @property
+    def label_count(self) -> int:
+        return len(set(self.card.all_labels) - {NONE}) if self.card else 0
+
+    @property
+    def is_non_commercial(self) -> bool:
+        return bool(self.card) and "non-commercial" in str(self.card and self.card.data)
+
+    @property
     def description(self) -> str:
         if self.card is None:
             return self.problem
         parts = [f"{'Shipped' if self.shipped else 'Your'} model for {self.card.task}"]
-        if count := len(set(self.card.labels) - {NONE}):
-            parts.append(f"{count} labels")
+        if self.label_count:
+            parts.append(f"{self.label_count} labels")
         figures = self.card.validation
         if isinstance(figures.get("accuracy"), float):
             parts.append(f"{figures['accuracy']:.1%} right on {figures.get('samples')} samples")
-        if any("non-commercial" in str(source) for source in self.card.data):
+        if isinstance(figures.get("ms_per_sample"), float):
+            parts.append(f"{figures['ms_per_sample']:.0f} ms a sample")
+        if self.is_non_commercial:
             parts.append("non-commercial use only")
         return ", ".join(parts)
+
+
+def listing_of(folder: Path, name: str, shipped: bool = False) -> Listing:
+    try:
+        return Listing(name, folder, shipped, read_card(folder))
+    except UserError as error:
+        return Listing(name, folder, shipped, None, str(error))
 
 
 def own_models_dir() -> Path:
@@ -39,15 +57,12 @@ def own_models_dir() -> Path:
 
 def list_models() -> list[Listing]:
     listings: list[Listing] = []
+    recover_all(own_models_dir())
     for root, shipped in ((shipped_dir("trained"), True), (own_models_dir(), False)):
         for path in sorted(root.glob(f"[!.]*/{CARD_NAME}")):
             folder = path.parent
             taken = any(listing.name == folder.name for listing in listings)
-            name = str(folder) if taken else folder.name
-            try:
-                listings.append(Listing(name, folder, shipped, read_card(folder)))
-            except UserError as error:
-                listings.append(Listing(name, folder, shipped, None, str(error)))
+            listings.append(listing_of(folder, str(folder) if taken else folder.name, shipped))
     return listings
 
 
@@ -57,6 +72,7 @@ def find_model(name_or_folder: str) -> Path:
     for listing in listings:
         if listing.name == name_or_folder:
             return listing.folder
+    recover(Path(name_or_folder))
     if (Path(name_or_folder) / CARD_NAME).is_file():
         return Path(name_or_folder)
     raise UserError(

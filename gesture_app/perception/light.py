@@ -7,7 +7,6 @@ import numpy as np
 
 COVERED, TOO_DARK, TOO_BRIGHT, BLURRED = "camera covered", "too dark", "too bright", "blurred"
 
-_JUDGED_PX = 320
 _FLAT_LEVELS = 2.0  # the strongest detail of a covered lens, in grey levels
 _DARK_LEVEL, _BLACK_LEVEL, _WHITE_LEVEL = 45, 10, 245
 _SHARP = 0.095  # fine detail as a share of the contrast
@@ -34,9 +33,9 @@ def reduced(image: np.ndarray, long_side_px: int) -> np.ndarray:
     return cv2.resize(double, size, interpolation=cv2.INTER_AREA)
 
 
-def trouble_with(image_bgr: np.ndarray) -> str:
+def trouble_with(image_bgr: np.ndarray, judged_px: int = 320) -> str:
     """Why nothing could be seen in this picture, or ""."""
-    small = reduced(image_bgr, _JUDGED_PX)
+    small = reduced(image_bgr, judged_px)
     grey = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY).astype(np.float32)
     low, middle, high = np.percentile(grey, (0.1, 50, 99.9))
     smooth, smoother = (cv2.GaussianBlur(grey, (0, 0), sigma) for sigma in (1.5, 4))

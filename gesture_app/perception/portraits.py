@@ -3,14 +3,12 @@
 import math
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
 from gesture_app.perception.detector import Detection, View
 from gesture_app.perception.faces import FaceDetector
 from gesture_app.perception.regions import Region, whole_frame
 
-SIDE_PX = 224
 _ROOMY = 2.2  # face widths; the detector places eyes best with this much around a face
 _WIDE = 3.2  # a tight crop, with no hair or chin, needs more
 _FAINT, _CLEAR = 0.4, 0.6
@@ -25,12 +23,6 @@ class Portrait(NamedTuple):
 
     region: Region
     clear: bool
-
-    def picture(self, image_bgr: np.ndarray) -> np.ndarray:
-        # Cut near its own size and then scaled, or a large face would alias.
-        side_px = int(np.clip(self.region.side_px, SIDE_PX, 4 * SIDE_PX))
-        crop = self.region.crop(image_bgr, side_px)
-        return cv2.resize(crop, (SIDE_PX, SIDE_PX), interpolation=cv2.INTER_AREA)
 
 
 def find_portraits(

@@ -45,6 +45,11 @@ class Region(NamedTuple):
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         return cv2.warpAffine(image, self.to_frame(side_px), (side_px, side_px), out, flags, border)
 
+    def smooth_crop(self, image: np.ndarray, side_px: int) -> np.ndarray:
+        """Cut near its own size and then averaged down, so that fine detail does not alias."""
+        crop = self.crop(image, int(np.clip(self.side_px, side_px, 4 * side_px)))
+        return cv2.resize(crop, (side_px, side_px), interpolation=cv2.INTER_AREA)
+
     def overlap(self, other: "Region") -> float:
         """Intersection over union, ignoring rotation."""
         reach, smaller = (self.side_px + other.side_px) / 2, min(self.side_px, other.side_px)

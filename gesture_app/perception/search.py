@@ -73,6 +73,11 @@ class HandFinder:
                 return hands[:MAX_HANDS]
         return []
 
+    def both_looks(self, image_bgr: np.ndarray, hand: Hand) -> list[Hand]:
+        """The landmark network errs differently on a mirrored crop, so ask it that way too."""
+        second = self.reader.read(image_bgr, region_around(hand.points_px)._replace(mirrored=True))
+        return [hand, second] if second.score >= CLEAR_HAND_SCORE else [hand]
+
     def settle(self, image_bgr: np.ndarray, region: Region) -> Hand:
         """Read a roughly framed hand again and again, as if tracking it, so that the crop fits."""
         hand = self.reader.read(image_bgr, region)

@@ -22,10 +22,13 @@ class SignerTracker:
     def update(self, frame: Frame) -> tuple[list[Hand], Motion]:
         """The hands, and this frame as a motion of one step."""
         face = self._face.update(frame)
-        x, y, side = face.tolist()
-        space = Region(x, y + _SPACE_BELOW_FACES * side, _SPACE_FACES * side) if side > 0 else None
-        hands = self._hands.update(frame, space)
+        hands = self._hands.update(frame, signing_space(face))
         return hands, moment(frame.time_s, hands, face)
+
+
+def signing_space(face: np.ndarray) -> Region | None:
+    x, y, side = face.tolist()
+    return Region(x, y + _SPACE_BELOW_FACES * side, _SPACE_FACES * side) if side > 0 else None
 
 
 def moment(time_s: float, hands: Sequence[Hand], face: np.ndarray) -> Motion:

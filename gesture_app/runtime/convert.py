@@ -57,7 +57,6 @@ def convert(request: Message, send: Send) -> None:
         network = WRAPPERS[wanted.role](source).eval()
         with torch.no_grad():
             example = torch.zeros(1, 3, *network.example_px)
-            out.mkdir(parents=True)
             convert_and_save(network, example, out / NETWORK)
     except Exception as error:
         if isinstance(error, OSError) and error.strerror:

@@ -4,7 +4,6 @@ import contextlib
 import hashlib
 import json
 import re
-import shutil
 import threading
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,11 +11,11 @@ from typing import Any, NamedTuple
 from gesture_app.core.children import run_child
 from gesture_app.core.errors import UserError
 from gesture_app.core.progress import Progress, silent
-from gesture_app.core.storage import draft_path
+from gesture_app.core.storage import drafted
 from gesture_app.runtime.weights import weights_folder
 
 NETWORK, FACTS = "network.xml", "network.json"
-DETECTOR, BACKBONE = "object detector", "image backbone"
+DETECTOR, BACKBONE, MAPS = "object detector", "image backbone", "image network"
 _VERSION = 1  # raise it when conversion changes what a network gives
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 _converting = threading.Lock()
@@ -81,16 +80,11 @@ def ensure_converted(
 
 def _convert(wanted: Pretrained, stage: str, progress: Progress) -> Path:
     folder = weights_folder() / wanted.folder_name
-    draft, state = draft_path(folder), [stage, 0, 1]
-    request = {**wanted._asdict(), "out": str(draft)}
-    try:
+    state = [stage, 0, 1]
+    with drafted(folder) as draft:
+        request = {**wanted._asdict(), "out": str(draft)}
         with contextlib.closing(run_child("gesture_app.runtime.convert", request, stage)) as child:
             for message in child:
                 state = message.get("progress", state)
                 progress(*state)
-        if not find_converted(wanted):  # another copy of the app may have been quicker
-            shutil.rmtree(folder, ignore_errors=True)
-            draft.rename(folder)
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
     return folder

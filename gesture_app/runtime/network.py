@@ -100,10 +100,21 @@ def convert_and_save(network: Any, example: Any, path: Path) -> None:
     ov.save_model(ov.convert_model(network, example_input=example, input=[1, 3, -1, -1]), path)
 
 
-def load_onnx(path: Path) -> Network:
-    """Load a self-contained ONNX file at full precision."""
+def load_onnx(path: Path, tap_width: int = 0) -> Network:
+    """Load a self-contained ONNX file at full precision.
+
+    With `tap_width`, the vectors of that width from which the logits are made are outputs too.
+    """
     try:
-        return Network(_core().read_model(path.read_bytes()), "f32", threads=1)
+        model = _core().read_model(path.read_bytes())
+        logits = list(model.output(0).partial_shape)
+        for step in model.get_ordered_ops() if tap_width else ():
+            is_last = (
+                step.get_type_name() == "MatMul" and list(step.output(0).partial_shape) == logits
+            )
+            if is_last and step.input_value(0).shape[-1] == tap_width:
+                model.add_outputs(step.input_value(0))
+        return Network(model, "f32", threads=1)
     except (RuntimeError, OSError) as error:
         raise UserError(
             f"The weights in {path} are missing or damaged. Copy or train the model again."

@@ -11,9 +11,10 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from gesture_app.runtime.hub import BACKBONE, DETECTOR
+from gesture_app.runtime.hub import BACKBONE, DETECTOR, MAPS
 
 _SAFELY = {"use_safetensors": True, "trust_remote_code": False}
+_AFTER_CONV4_3 = 23
 _DEPTHS = 4  # how many of a transformer's last layers describe a picture
 
 
@@ -94,9 +95,21 @@ class TimmNetwork(Wrapper):
         return self.model.forward_head(maps, pre_logits=True)[0], self.model.forward_head(maps)[0]
 
 
+class VggMaps(TimmNetwork):
+    """To conv4_3 averaged over the picture, and the last map."""
+
+    def forward(self, picture_bgr: Tensor) -> tuple[Tensor, Tensor]:
+        conv4_3 = self.model.features[:_AFTER_CONV4_3](self.prepare(picture_bgr))
+        return conv4_3.mean(dim=(2, 3))[0], self.model.features[_AFTER_CONV4_3:](conv4_3)[0]
+
+
 def _backbone(source: Path) -> Wrapper:
     is_timm = "architecture" in json.loads((source / "config.json").read_text("utf-8"))
     return TimmNetwork(source) if is_timm else Transformer(source)
 
 
-WRAPPERS: dict[str, Callable[[Path], Wrapper]] = {DETECTOR: ObjectDetector, BACKBONE: _backbone}
+WRAPPERS: dict[str, Callable[[Path], Wrapper]] = {
+    DETECTOR: ObjectDetector,
+    BACKBONE: _backbone,
+    MAPS: VggMaps,
+}

@@ -33,6 +33,7 @@ TASKS = {
     "scene": TaskKind("Scene", sees=True),
     "text": TaskKind("Text", sees=True),
     "gender": TaskKind("Faces", sees=True),
+    "image": TaskKind("Pictures", sees=True),
 }
 """Each has a shipped model of its own name, and a loader in `loaders.py`."""
 
@@ -80,3 +81,10 @@ def choose(
     if task and task != made_for:
         raise UserError(f"{folder} is a model for {made_for}. Choose one for {task}.")
     return TaskChoice(made_for, folder, settings, only)
+
+
+def check_model(folder: Path) -> None:
+    """Raise unless the model's own files load. Nothing is downloaded for it."""
+    from gesture_app.tasks.loaders import check_files
+
+    check_files(choose(Settings(), model=str(folder)))

@@ -86,6 +86,8 @@ def describe(things: Sequence[Finding], size_px: tuple[float, float], facing: st
 
 def _name(group: Sequence[Finding]) -> str:
     """People are guessed at only when there is a guess for each, and always with a hedge."""
+    if group[0].is_named:
+        return group[0].label
     guesses = Counter(map(_guess_at, group))
     if "" in guesses or len(group) > _FEW:
         return counted(noun_of(group[0]), len(group))

@@ -74,7 +74,7 @@ class Guide:
             if following or now_s - self._began_s < _LOST_S:
                 return Reading(hint=self._cue)
             self._on_target = False
-            cue = f"No {self.label} in view. Turn slowly."
+            cue = f"{self.label}: not in view. Turn slowly."
             return Reading(remarks=self._say(cue, now_s, _SEARCH_REMIND_S), hint=cue)
         self._seen_s = now_s
         across, down = offset_of(target, view.size_px)

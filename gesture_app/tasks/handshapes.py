@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from gesture_app.core.errors import UserError
 from gesture_app.core.finding import NONE, Box, Finding, without_replaced, words_of
 from gesture_app.core.frame import Frame
 from gesture_app.core.motion import Motion
@@ -14,13 +15,15 @@ from gesture_app.methods.steps import link
 from gesture_app.models.handshapes import HandshapeModel
 from gesture_app.perception.hand import Hand
 from gesture_app.perception.regions import region_around
-from gesture_app.perception.search import CLEAR_HAND_SCORE, HandFinder
+from gesture_app.perception.search import HandFinder
 from gesture_app.perception.skin import segment_hand
 from gesture_app.perception.tracker import HandTracker
 from gesture_app.tasks.fluent import FluentSpeller
-from gesture_app.tasks.framing import NO_HAND, framing_hint, is_readable
+from gesture_app.tasks.framing import NO_HAND, OUT_OF_VIEW, framing_hint, is_readable
 from gesture_app.tasks.protocol import Answer, OnFrame, Reading, read_frames
 from gesture_app.tasks.speller import Pose, Speller
+from gesture_app.tasks.subjects import hand_subject
+from gesture_app.tasks.teaching import Study, check_picture, commonest
 
 NOT_FOUND = "No hand found"
 UNSURE = "Not sure of that shape. Turn your hand a little, or add light."
@@ -29,6 +32,7 @@ _UNCHANGED_FINGERS = 0.06  # palm lengths
 _IN_FLIGHT_SPEED = 2.0  # palm lengths a second; far too fast for a held letter
 _MIN_WRITING_SCORE = 0.7  # the tracker follows fainter hands than are worth reading
 _TABLE_PX = 720  # tables are in frame heights, and a hand under a pixel has no size
+_JUDGED_PX = 64  # a hand that is sharp at this size is sharp enough
 _STICKINESS = 0.3
 _TALKING_SPEED, _TALKING_S = 1.0, 0.2
 _RAISED_PALMS, _TOUCHING_PALMS, _MIRRORING_PALMS = 1.5, 1.5, 0.25
@@ -66,16 +70,15 @@ class HandshapeTask:
         image = frame.image_bgr
         read = []
         for hand in self._finder.find(image):
-            # The landmark network errs differently on a mirrored crop, so ask it both ways.
-            region = region_around(hand.points_px)._replace(mirrored=True)
-            second = self._finder.reader.read(image, region)
-            looks = [hand, second] if second.score >= CLEAR_HAND_SCORE else [hand]
+            looks = self._finder.both_looks(image, hand)
             skins = [segment_hand(image, look) for look in looks]
-            chances = [
-                self._model.probabilities(look.points_px, skin.channels())
+            judged = [
+                self._model.judge(look.points_px, hand_subject(image, look, skin))
                 for look, skin in zip(looks, skins, strict=True)
             ]
-            guess = self._judge(np.mean(chances, axis=0), hand.box(image.shape, frame.scale))
+            chances = np.mean([each.chances for each in judged], axis=0)
+            embeddings = np.array([each.embedding for each in judged])
+            guess = self._judge(chances, hand.box(image.shape, frame.scale), embeddings)
             if not is_readable(hand, image.shape):
                 guess = replace(guess, sure=False)
             read.append((guess, hand, skins[0].mask))
@@ -85,6 +88,24 @@ class HandshapeTask:
         guesses = [guess for guess, *_ in read]
         text = " ".join(guess.label for guess in guesses if guess.sure)
         return Reading([hand for _, hand, _ in read], guesses, [], read[0][2], overview=text)
+
+    def study(self, frames: Sequence[Frame]) -> Study:
+        seen = [(frame, reading) for frame in frames if (reading := self.read_photo(frame)).hands]
+        if 2 * len(seen) < len(frames):
+            check_picture(frames[0].image_bgr)
+            raise UserError(NO_HAND)
+        guesses = []
+        for frame, reading in seen:
+            hands, image = reading.hands, frame.image_bgr
+            raised = min(range(len(hands)), key=lambda n: hands[n].centre_px[1])
+            if not is_readable(hands[raised], image.shape):
+                raise UserError(OUT_OF_VIEW)
+            guesses.append(reading.guesses[raised])
+            if frame is seen[len(seen) // 2][0]:
+                around = region_around(hands[raised].points_px)
+                check_picture(around.smooth_crop(image, 2 * _JUDGED_PX), _JUDGED_PX)
+        rows = np.concatenate([guess.embedding for guess in guesses])
+        return Study(rows, commonest(guess.label * guess.sure for guess in guesses))
 
     def read_video(self, frames: Iterable[Frame], on_frame: OnFrame) -> Answer:
         findings, saw_a_hand = [], False
@@ -96,7 +117,7 @@ class HandshapeTask:
 
     def read_landmarks(self, landmarks: np.ndarray | Motion) -> list[Finding]:
         if not isinstance(landmarks, Motion):
-            return [self._judge(self._model.probabilities(landmarks), None)]
+            return [self._judge(self._model.judge(landmarks).chances, None)]
         findings = []
         flat = np.pad(link(landmarks.hands), ((0, 0), (0, 0), (0, 0), (0, 1)))
         for time_s, slots in zip(landmarks.times_s.tolist(), _TABLE_PX * flat, strict=True):
@@ -145,9 +166,7 @@ class HandshapeTask:
             ]
             if abs(merits[0] - merits[1]) < 1:  # otherwise their shapes cannot change the choice
                 for index, hand in enumerate(hands):
-                    merits[index] -= self._model.probabilities(hand.points_px)[
-                        self._model.answers.none
-                    ]
+                    merits[index] -= self._model.judge(hand.points_px).chances[self._model.none]
             hand = hands[int(np.argmax(merits))]
         if hand.identity != self._signing:
             self._signing, self._classified = hand.identity, None
@@ -188,20 +207,25 @@ class HandshapeTask:
                 return pose
         skin = segment_hand(frame.image_bgr, hand) if frame else None
         self._skin_mask = skin.mask if skin else None
-        chances = self._model.probabilities(hand.points_px, skin.channels() if skin else None)
-        self._classified = Pose(*place, chances, self._judge(chances, box))
+        subject = hand_subject(frame.image_bgr, hand, skin) if frame and skin else None
+        chances, embedding = self._model.judge(hand.points_px, subject)
+        self._classified = Pose(*place, chances, self._judge(chances, box, embedding[None]))
         return self._classified
 
     def _judge_hold(self, chances: np.ndarray, last: Finding, mid_word: bool) -> Finding:
         """Inside a word this is known to be spelling, and only the choice of letter is in doubt."""
-        idle = chances[self._model.answers.none]
+        idle = chances[self._model.none]
         if mid_word and idle < 0.5:
             chances = chances / (1 - idle)
-            chances[self._model.answers.none] = 0
-        return self._judge(chances, last.box)
+            chances[self._model.none] = 0
+        return self._judge(chances, last.box, last.embedding)
 
-    def _judge(self, chances: np.ndarray, box: Box | None) -> Finding:
+    def _judge(
+        self, chances: np.ndarray, box: Box | None, embedding: np.ndarray | None = None
+    ) -> Finding:
         best, *others = self._model.answers.rank(chances)
         threshold = self._settings.min_confidence or self._model.threshold
         sure = best.label != NONE and best.confidence >= threshold
-        return Finding(self._kind, *best, sure, box, alternatives=tuple(others))
+        return Finding(
+            self._kind, *best, sure, box, alternatives=tuple(others), embedding=embedding
+        )

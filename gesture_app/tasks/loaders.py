@@ -9,19 +9,24 @@ from gesture_app.core.finding import Finding
 from gesture_app.core.frame import Frame
 from gesture_app.core.progress import Progress
 from gesture_app.core.settings import Talk
+from gesture_app.methods.deep import DINO, Backbone
 from gesture_app.methods.describers import pretrained_for
 from gesture_app.models.card import damaged, read_card
 from gesture_app.models.handshapes import HandshapeModel
-from gesture_app.models.pictures import PictureModel
+from gesture_app.models.head import Head
+from gesture_app.models.lessons import Examples, read_lessons
+from gesture_app.models.pictures import PictureModel, is_picture_model
 from gesture_app.models.ranking import chosen_labels
 from gesture_app.models.signs import SignModel
 from gesture_app.perception.faces import FaceDetector
 from gesture_app.perception.objects import ObjectDetector
 from gesture_app.perception.search import HandFinder
-from gesture_app.runtime.hub import DETECTOR, Pretrained, ensure_converted, find_converted
+from gesture_app.runtime.hub import BACKBONE, DETECTOR, Pretrained, ensure_converted, find_converted
 from gesture_app.runtime.weights import ensure_weights, weights_folder
 from gesture_app.tasks.catalogue import TaskChoice, choose
 from gesture_app.tasks.handshapes import HandshapeTask
+from gesture_app.tasks.image import LabelNarrator, look_at
+from gesture_app.tasks.own_objects import OwnObjects
 from gesture_app.tasks.protocol import Task
 from gesture_app.tasks.scene import FaceLook, SceneLook
 from gesture_app.tasks.seeing import Narrator, Pace, SeeingTask
@@ -29,6 +34,7 @@ from gesture_app.tasks.signs import SignsTask
 from gesture_app.tasks.things import ThingNarrator
 from gesture_app.tasks.words import is_word
 
+_OWN_OBJECTS = Pretrained(BACKBONE, DINO)
 _LIVE_PACE_S, _FILE_PACE_S = 0.25, 0.5
 
 
@@ -36,8 +42,27 @@ def fetch_weights(choice: TaskChoice, progress: Progress) -> None:
     """Download and convert, once, every pretrained network that the task needs."""
     for network in _pretrained(choice):
         ensure_converted(network, choice.settings.weights_dir, progress)
-    if choice.task != "text" and (choice.task != "scene" or choice.settings.guess_gender):
+    if choice.task not in ("text", "image") and (
+        choice.task != "scene" or choice.settings.guess_gender
+    ):
         ensure_weights(choice.settings.weights_dir, progress)
+
+
+def check_files(choice: TaskChoice) -> None:
+    folder, card = choice.folder, read_card(choice.folder)
+    _pretrained(choice)
+    read_lessons(folder, card)
+    try:
+        if is_picture_model(card):
+            Head(folder, card)
+        elif choice.task == "signs":
+            SignModel(folder)
+        elif choice.task in ("letters", "digits"):
+            HandshapeModel(folder)
+        elif choice.task in ("image", "gender"):
+            raise damaged(folder)
+    except (KeyError, TypeError, ValueError, IndexError) as error:
+        raise damaged(folder) from error
 
 
 def is_fetched(choice: TaskChoice) -> bool:
@@ -45,11 +70,15 @@ def is_fetched(choice: TaskChoice) -> bool:
 
 
 def _pretrained(choice: TaskChoice) -> list[Pretrained]:
-    wanted = pretrained_for(read_card(choice.folder).preprocessing.get("features", {}))
+    card = read_card(choice.folder)
+    try:
+        wanted = pretrained_for(card.preprocessing.get("features", []))
+    except (KeyError, TypeError) as error:
+        raise damaged(choice.folder) from error
     if choice.task != "scene":
         return wanted
     for_faces = _pretrained(choose(choice.settings, "gender")) * choice.settings.guess_gender
-    return [_detector_of(choice), *wanted, *for_faces]
+    return [_detector_of(choice), *[_OWN_OBJECTS] * bool(card.lessons), *for_faces]
 
 
 def _detector_of(choice: TaskChoice) -> Pretrained:
@@ -71,12 +100,17 @@ def _thresholds(choice: TaskChoice, *names: str) -> list[float]:
 
 
 def _handshapes(kind: str, choice: TaskChoice, threads: int) -> Task:
-    model = HandshapeModel(choice.folder, choice.only, choice.branch)
+    model = HandshapeModel(
+        choice.folder, choice.only, choice.branch, choice.settings.weights_dir, threads
+    )
     return HandshapeTask(kind, model, HandFinder(_mediapipe(choice), threads), choice.settings)
 
 
 def _signs(choice: TaskChoice, threads: int) -> Task:
-    model, weights = SignModel(choice.folder, choice.only), _mediapipe(choice)
+    model, weights = (
+        SignModel(choice.folder, choice.only, choice.settings.weights_dir, threads),
+        _mediapipe(choice),
+    )
     return SignsTask(
         model, HandFinder(weights, threads), FaceDetector(weights, threads), choice.settings
     )
@@ -119,14 +153,26 @@ def _scene(choice: TaskChoice, threads: int) -> Task:
     settings = choice.settings
     detector = ObjectDetector(ensure_converted(_detector_of(choice), settings.weights_dir), threads)
     sure, sure_when_large = _thresholds(choice, "sure", "sure_when_large")
+    card = read_card(choice.folder)
+    own = OwnObjects(
+        lambda: Backbone(ensure_converted(_OWN_OBJECTS, settings.weights_dir), threads),
+        Examples(choice.folder, card, card.all_labels),
+        card.all_labels,
+    )
     look = SceneLook(
         detector,
         sure,
         sure_when_large,
-        allowed=chosen_labels(detector.labels, choice.only),
+        allowed=chosen_labels([*detector.labels, *card.all_labels], choice.only),
+        own=own,
         faces=_face_look(choose(settings, "gender"), threads) if settings.guess_gender else None,
     )
     return _seeing(choice, look, _things(choice), "nothing recognised")
+
+
+def _image(choice: TaskChoice, threads: int) -> Task:
+    model = PictureModel(choice.folder, choice.only, choice.settings.weights_dir, threads)
+    return _seeing(choice, partial(look_at, model), LabelNarrator(choice.settings), "not sure what this is")
 
 
 def _text(choice: TaskChoice, threads: int) -> Task:
@@ -145,4 +191,5 @@ LOADERS: dict[str, Callable[[TaskChoice, int], Task]] = {
     "scene": _scene,
     "text": _text,
     "gender": _gender,
+    "image": _image,
 }

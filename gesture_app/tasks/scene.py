@@ -1,7 +1,7 @@
 """The looks of the `scene` and `gender` tasks: objects, and how people's faces appear."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -15,6 +15,9 @@ from gesture_app.perception.objects import ObjectDetector
 from gesture_app.perception.portraits import Portrait, find_portraits
 from gesture_app.perception.regions import Region
 from gesture_app.tasks.describing import PERSON
+from gesture_app.tasks.own_objects import OwnObjects
+from gesture_app.tasks.subjects import region_subject
+from gesture_app.tasks.teaching import Study, check_picture
 
 _LARGE_SHARE = 0.05
 _SAME_THING, _SAME_BOX, _PART_OF = 0.6, 0.85, 0.85
@@ -48,7 +51,7 @@ class FaceLook:
         return guesses
 
     def _judge(self, frame: Frame, portrait: Portrait) -> Finding:
-        (best, *others), sure = self._model.judge(portrait.picture(frame.image_bgr))
+        (best, *others), sure = self._model.judge(region_subject(frame.image_bgr, portrait.region))
         x, y, side_px = portrait.region[:3]
         box = box_around(np.add((x, y), [[-side_px / 2], [side_px / 2]]), frame)
         return Finding(FACE, *best, sure and portrait.clear, box, alternatives=tuple(others))
@@ -76,18 +79,30 @@ class SceneLook:
         sure_when_large: float,
         allowed: Collection[str],
         faces: FaceLook | None,
+        own: OwnObjects,
     ) -> None:
-        self._detector, self._allowed, self._faces = detector, allowed, faces
+        self._detector, self._allowed, self._faces, self._own = detector, allowed, faces, own
         self._sure, self._sure_when_large = sure, sure_when_large
 
     def __call__(self, frame: Frame) -> list[Finding]:
-        judged: list[Finding] = []
+        own = [found for found in self._own.find(frame) if found.label in self._allowed]
+        judged = [found for found in own if found.sure]
         for found in self._detector.detect(frame):
             if found.label in self._allowed:
                 judged.append(replace(found, sure=self._is_sure(found, judged, frame)))
         people = [found for found in judged if found.sure and found.label == PERSON]
         guesses = self._faces.guess_at(frame, people) if self._faces else {}
+        judged += [found for found in own if not found.sure]
         return [replace(found, appearance=guesses.get(found)) for found in judged]
+
+    def study(self, frames: Sequence[Frame]) -> Study:
+        middle = frames[len(frames) // 2]
+        check_picture(middle.image_bgr)
+        rows = [self._own.study(frame) for frame in frames[:: max(1, len(frames) // 2)]]
+        width, height = middle.size_px
+        centre = width / 4, height / 4, width / 2, height / 2
+        there = (f for f in self(middle) if f.sure and f.box and overlap(f.box, centre) > 0.15)
+        return Study(np.array(rows), next((f.label for f in there if f.label != PERSON), ""))
 
     def _is_sure(self, found: Finding, likelier: list[Finding], frame: Frame) -> bool:
         """The detector often boxes one thing twice, and it must be counted once."""
@@ -101,6 +116,8 @@ class SceneLook:
 
 def _repeats(found: Finding, likelier: Finding) -> bool:
     assert found.box and likelier.box
+    if likelier.is_named:  # the user's own name for a thing stands in place of the detector's
+        return overlap(found.box, likelier.box) > 0.5 and found.label != PERSON
     if found.label != likelier.label:
         return overlap(found.box, likelier.box) > _SAME_BOX and found.confidence < _DISTINCT
     nested = max(share_inside(found.box, likelier.box), share_inside(likelier.box, found.box))

@@ -16,6 +16,7 @@ from gesture_app.perception.light import BLURRED, COVERED, trouble_with
 from gesture_app.tasks.beat import Beat
 from gesture_app.tasks.places import PICTURE
 from gesture_app.tasks.protocol import Answer, OnFrame, Reading, read_frames
+from gesture_app.tasks.teaching import Study, study
 
 _REAL_CHANGE = 0.002  # of the picture: a cup at three metres
 _TROUBLE_S = 0.8  # a pan blurs, and a camera starts dark: wait before saying so
@@ -85,6 +86,11 @@ class SeeingTask:
 
     def read_landmarks(self, landmarks: np.ndarray | Motion) -> list[Finding]:
         return []
+
+    def study(self, frames: Sequence[Frame]) -> Study:
+        self._beat.drop()
+        self._looked_at = None
+        return study(self._look, frames)
 
     def read_photo(self, frame: Frame) -> Reading:
         self._beat.drop()

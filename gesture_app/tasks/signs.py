@@ -1,8 +1,9 @@
 """The `signs` task: whole signs, alone in a clip or one after another."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -17,6 +18,8 @@ from gesture_app.perception.faces import FaceDetector
 from gesture_app.perception.search import HandFinder
 from gesture_app.perception.signer import SignerTracker
 from gesture_app.tasks.protocol import Answer, OnFrame, Reading
+from gesture_app.tasks.subjects import SignPictures
+from gesture_app.tasks.teaching import Study, check_picture
 
 NO_FACE = "Your face is out of view. Move back until it and both hands show."
 NO_HANDS = "No hands were seen"
@@ -42,6 +45,7 @@ class SignsTask:
         self._stream = SignStream(self._model.spot)
         self._last: Finding | None = None
         self._judged: Finding | None = None
+        self._pictures = SignPictures(LONE_SIGN_S)
         self._boxes: deque[tuple[float, Box]] = deque()  # the higher hand's, by time
 
     def update(self, frame: Frame) -> Reading:
@@ -60,6 +64,21 @@ class SignsTask:
 
     def read_photo(self, frame: Frame) -> Reading:
         raise UserError(_NEEDS_MOVEMENT)
+
+    def study(self, frames: Sequence[Frame]) -> Study:
+        if self._model.needs_pictures:
+            raise UserError("This model learns only by training. Choose the signs model to teach.")
+        if len(frames) == 1:
+            raise UserError(_NEEDS_MOVEMENT)
+        check_picture(frames[len(frames) // 2].image_bgr)
+        tracker = SignerTracker(*self._networks)
+        motion = Motion.join([tracker.update(frame)[1] for frame in frames])
+        found = self.read_landmarks(motion)
+        if not found:
+            raise UserError(f"{NO_HANDS}. Sign in front of the camera.")
+        if np.isnan(motion.face).all():
+            raise UserError(NO_FACE)
+        return Study(found[0].embedding, found[0].label * found[0].sure)
 
     def read_video(self, frames: Iterable[Frame], on_frame: OnFrame) -> Answer:
         moments, findings, frames_with_hands, is_short = [], [], 0, True
@@ -84,10 +103,14 @@ class SignsTask:
     def read_landmarks(self, landmarks: np.ndarray | Motion) -> list[Finding]:
         if not isinstance(landmarks, Motion) or landmarks.seen.any(axis=1).sum() < _FEWEST_FRAMES:
             return []
+        if self._model.needs_pictures and not self._pictures:
+            return []
         return [self._judge(cut_lone_sign(landmarks))]
 
     def _advance(self, frame: Frame) -> tuple[Reading, Motion]:
         hands, moment = self._tracker.update(frame)
+        if self._model.needs_pictures:
+            self._pictures.add(frame, moment.face[0])
         if hands:
             higher = min(hands, key=lambda hand: hand.centre_px[1])
             self._boxes.append((frame.time_s, higher.box(frame.image_bgr.shape, frame.scale)))
@@ -113,10 +136,12 @@ class SignsTask:
         return Reading(undecided=sign)
 
     def _judge(self, cut: Cut) -> Finding:
-        best, *others = self._model.name(cut)
+        pictures = partial(self._pictures.between, cut.start_s, cut.end_s)
+        (best, *others), embedding = self._model.name(cut, pictures)
         threshold = self._settings.min_confidence or self._model.threshold
         rival = others[0].confidence if others else 0.0
         sure = best.confidence >= max(threshold, _CLEAR_LEAD * rival)
         middle_s = (cut.start_s + cut.end_s) / 2
         box = min(self._boxes, key=lambda seen: abs(seen[0] - middle_s), default=(0, None))[1]
-        return Finding(SIGN, *best, sure, box, cut.start_s, cut.end_s, tuple(others))
+        found = Finding(SIGN, *best, sure, box, cut.start_s, cut.end_s, tuple(others))
+        return found if embedding is None else replace(found, embedding=embedding[None])

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gesture_app.core.finding import NONE, WORD, Finding
+from gesture_app.core.finding import NONE, SIGN, WORD, Finding
 from gesture_app.core.settings import Settings
 
 _FINGERTIPS = [4, 8, 12, 16, 20]
@@ -97,6 +97,8 @@ class Speller:
     def _write(self, held: Pose) -> list[Finding]:
         """Idle hands fall into letter-like shapes, so a doubtful letter opens no word. It is kept,
         and written as soon as a second letter shows that this is spelling."""
+        if len(held.guess.label) > 1:
+            return self._write_phrase(held)
         letters, earlier = [held.guess], self._doubted
         if (
             earlier
@@ -112,6 +114,15 @@ class Speller:
         self._written, self._doubted, self._bounced = held, None, False
         self._trail.clear()
         return letters
+
+    def _write_phrase(self, held: Pose) -> list[Finding]:
+        """A shape that stands for a word or more is written whole, like a sign."""
+        if held.guess.confidence < _OPENING_CONFIDENCE:
+            self.unsure = True
+            return []
+        ended = self._end_word() if self._word else []
+        self._written, self._doubted, self._bounced = held, None, False
+        return [*ended, replace(held.guess, kind=SIGN)]
 
     def _has_paused(self, time_s: float) -> bool:
         pause_s = self._settings.pause_s

@@ -70,7 +70,8 @@ class ThingNarrator:
         self._guide = None
         remarks = self._news(view) if view.fresh or view.facing != self._facing else []
         if self._settings.talk >= Talk.MOST:
-            nouns = [noun_of(thing.found) for thing in gone]
+            nouns = [noun_of(thing.found) for thing in gone if not thing.found.is_named]
+            remarks += [Remark(f"{t.found.label} gone") for t in gone if t.found.is_named]
             remarks += [Remark(f"{counted(n, nouns.count(n))} gone") for n in sorted(set(nouns))]
         return Reading(guesses=shown, committed=committed, remarks=remarks)
 

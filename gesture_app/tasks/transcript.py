@@ -22,6 +22,10 @@ class Transcript:
         return words[-1] if words else ""
 
     @property
+    def is_open(self) -> bool:
+        return self._open
+
+    @property
     def can_undo(self) -> bool:
         return bool(self._earlier)
 
@@ -55,6 +59,14 @@ class Transcript:
     def replace_last_word(self, word: str) -> None:
         kept = self.text.rstrip().removesuffix(self.last_word)
         self._change(f"{kept}{word} ", is_open=False)
+
+    def correct(self, wrong: str, right: str) -> bool:
+        """Swap the last thing written, if it is still the end of the text."""
+        kept = self.text.rstrip()
+        if not kept.endswith(wrong):
+            return False
+        self._change(kept.removesuffix(wrong) + right + self.text[len(kept) :], self._open)
+        return True
 
     def edit(self, text: str) -> None:
         """Take the user's own typing. An open word stays open while it is the last thing."""

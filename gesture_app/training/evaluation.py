@@ -1,5 +1,6 @@
 """Scoring a model on labelled samples, through the same code that reads users' files."""
 
+import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -12,7 +13,7 @@ from gesture_app.core.finding import NONE, SIGN, WORD, Finding
 from gesture_app.core.labels import gloss_of
 from gesture_app.core.progress import Progress, silent
 from gesture_app.core.workers import map_on_cores
-from gesture_app.media.files import is_video
+from gesture_app.media.files import is_media, is_video
 from gesture_app.media.reading import open_media
 from gesture_app.methods.fusion import calibration_error
 from gesture_app.models.card import read_card
@@ -21,6 +22,9 @@ from gesture_app.tasks.answers import answer
 from gesture_app.tasks.catalogue import TaskChoice
 from gesture_app.tasks.protocol import Task
 from gesture_app.training.datasets import Sample
+from gesture_app.training.results import Results, Scored
+
+_TIMED, _TIMING_S = 15, 1.5
 
 
 class Outcome(NamedTuple):
@@ -57,9 +61,14 @@ class Evaluation:
     outcomes: list[Outcome]
     skipped: Counter[str] = field(default_factory=Counter)
 
-    def confusion(self) -> Counter[tuple[str, str]]:
-        """Counts by (true label, answer)."""
-        return Counter((outcome.sample.label, outcome.answer) for outcome in self.outcomes)
+    def results(self, split: str) -> Results:
+        rows = []
+        for outcome in self.outcomes:
+            sample, found = outcome.sample, outcome.finding
+            guesses = [(found.label, found.confidence), *found.alternatives] if found else []
+            answer = "(unreadable)" if outcome.error else outcome.answer
+            rows.append(Scored(str(sample.path), sample.label, answer, dict(guesses)))
+        return Results(split, rows)
 
     def to_json(self) -> dict[str, Any]:
         outcomes = self.outcomes
@@ -106,13 +115,15 @@ def evaluate(
     if not card.labels:
         raise UserError(f"The {choice.task} task has no labels to score. Use `classify`.")
     if choice.task == "signs":
-        samples = [replace(sample, label=gloss_of(sample.label)) for sample in samples]
+        spelled = {gloss_of(label): label for label in card.all_labels}
+        samples = [replace(s, label=spelled.get(gloss_of(s.label), s.label)) for s in samples]
+    labels = [*card.all_labels, *[NONE] * (choice.task in ("letters", "digits"))]
     moving = card.settings.get("sequence_letters", [])
-    known = chosen_labels([*card.labels, *moving], choice.only)
+    known = chosen_labels([*labels, *moving], choice.only)
 
     def is_known(sample: Sample) -> bool:
         moves = sample.motion is not None or is_video(sample.path)
-        return sample.label in known and (moves or sample.label in card.labels)
+        return sample.label in known and (moves or sample.label in labels)
 
     scored = list(filter(is_known, samples))
     if not scored:
@@ -128,6 +139,19 @@ def evaluate(
     return evaluation
 
 
+def time_per_sample(choice: TaskChoice, samples: Sequence[Sample]) -> float | None:
+    """The median milliseconds to read a few of the files, decoding included."""
+    files = [sample for sample in samples if is_media(sample.path)]
+    task, times_s = choice.load(), []
+    for sample in files[:: max(1, len(files) // _TIMED)]:
+        began_s = time.perf_counter()
+        if not _answer(task, sample).error:
+            times_s.append(time.perf_counter() - began_s)
+        if sum(times_s) > _TIMING_S:
+            break
+    return round(1000 * float(np.median(times_s)), 1) if times_s else None
+
+
 def _answer(task: Task, sample: Sample) -> Outcome:
     landmarks = sample.motion or sample.points
     try:
@@ -135,7 +159,7 @@ def _answer(task: Task, sample: Sample) -> Outcome:
             findings = answer(task, open_media(sample.path)).findings
         else:
             findings = task.read_landmarks(landmarks)
-    except UserError as error:
+    except (UserError, OSError) as error:
         return Outcome(sample, None, explain(error))
     words = [found for found in findings if found.kind == WORD]  # a spelled clip says its word
     return Outcome(sample, next(iter(words + findings), None))

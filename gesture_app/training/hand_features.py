@@ -61,16 +61,20 @@ def extract(
     )
 
 
+def largest_hand(finder: HandFinder, image_bgr: np.ndarray) -> Hand:
+    hands = finder.find(image_bgr)
+    if not hands:
+        raise UserError("No hand was found in it. Use a sharper, brighter picture.")
+    return max(hands, key=lambda hand: hand.size_px)
+
+
 def _views(finder: HandFinder, path: Path, variants: int, seed: int) -> Arrays:
     rng = np.random.default_rng(seed)
     image = read_image(path).image_bgr
-    hands = finder.find(image)
-    if not hands:
-        raise UserError("No hand was found in it. Use a sharper, brighter picture.")
-    hand = max(hands, key=lambda hand: hand.size_px)
+    hand = largest_hand(finder, image)
     seen: list[tuple[np.ndarray, Hand, bool]] = [(image, hand, False)]
     for number in range(1, variants + 1):
-        hanging = number % _HANGING_EVERY == 0
+        hanging = (number + seed * (variants < _HANGING_EVERY)) % _HANGING_EVERY == 0
         picture, points_px = vary(image, hand, rng, math.pi + rng.normal(0, 0.25) if hanging else 0)
         region = region_around(points_px)
         dx, dy, zoom, turn = rng.normal(0, (0.02, 0.02, 0.07, 0.1)).tolist()

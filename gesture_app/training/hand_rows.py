@@ -11,10 +11,10 @@ from gesture_app.core.finding import NONE
 from gesture_app.core.progress import Progress
 from gesture_app.training.datasets import Sample
 from gesture_app.training.hand_features import extract
+from gesture_app.training.hand_labels import HandLabels
 from gesture_app.training.job import check_counts
-from gesture_app.training.recipes import HandshapeRecipe
 
-_MOST_VARIANTS, _MOST_ROWS = 16, 120_000  # a large set needs fewer variants; this bounds memory
+_MOST_ROWS = 120_000  # a large set needs fewer variants; this bounds memory
 _NONE_WEIGHT = 3.0  # `none` covers far more shapes than any letter does
 _IDLE_WEIGHT = 10.0  # real idle hands, against the `none` rows that are made from other labels
 _USABLE = "pictures that show a whole hand"
@@ -55,7 +55,11 @@ class HandRows:
 
 
 def build_rows(
-    recipe: HandshapeRecipe, found: Sequence[Sample], weights: Path, progress: Progress
+    recipe: HandLabels,
+    found: Sequence[Sample],
+    most_variants: int,
+    weights: Path,
+    progress: Progress,
 ) -> HandRows:
     own = sorted({s.label for s in found if s.label != NONE and recipe.owns(s.label)})
     check_counts(found, own, _USABLE)
@@ -67,10 +71,12 @@ def build_rows(
     if not photos:
         raise UserError("The data has no photos, which the MSDCNN needs. Add some for each label.")
 
-    variants = max(1, min(_MOST_VARIANTS, _MOST_ROWS // len(photos)))
+    variants = max(1, min(most_variants, _MOST_ROWS // len(photos)))
     extraction = extract(photos, variants, weights, progress)
     views, samples = extraction.arrays, photos + tabled
-    check_counts([photos[i] for i in set(views.get("sample", ()))] + tabled, own, _USABLE)
+    check_counts(
+        [photos[i] for i in set(views.get("sample", ()))] + tabled, own, _USABLE, extraction.skipped
+    )
 
     sample = np.concatenate([views["sample"], len(photos) + np.arange(len(tabled))])
     classes = np.array([labels.index(taught[s.label]) for s in samples])[sample]

@@ -17,33 +17,46 @@ from gesture_app.methods.fusion import calibration_error, fit_weights, softmax
 from gesture_app.methods.geometry import GeometryNetwork, normalise, rotate, turn_at_random
 from gesture_app.methods.msdcnn import MSDCNN as MsdcnnNetwork  # noqa: N811
 from gesture_app.models.card import Card
-from gesture_app.models.handshapes import BRANCHES, GEOMETRY, MSDCNN
+from gesture_app.models.handshapes import BRANCHES, GEOMETRY, MSDCNN, HandshapeModel
 from gesture_app.models.letter_sequence import SEQUENCE
+from gesture_app.models.library import find_model
 from gesture_app.perception.skin import SIDE_PX
 from gesture_app.runtime.weights import HAND, ensure_weights
 from gesture_app.tasks.words import common_words
 from gesture_app.training.credits import credit_sources
 from gesture_app.training.datasets import Sample
+from gesture_app.training.hand_labels import HAND_LABELS, MOVING_LETTERS
 from gesture_app.training.hand_rows import HandRows, build_rows
 from gesture_app.training.job import Job, Trained
 from gesture_app.training.letter_sequence import fit_letter_sequence, sequence_to_onnx
-from gesture_app.training.recipes import HANDSHAPE_RECIPES, MOVING_LETTERS
+from gesture_app.training.results import Results
+from gesture_app.training.results import scored as scored_as
 from gesture_app.training.splits import folds, hold_out
 
 _SEED = 0
 _BATCH = {GEOMETRY: 256, MSDCNN: 128}
 _EPOCHS = {GEOMETRY: 14, MSDCNN: 3}
 _STEP_RANGE = {GEOMETRY: (300, 4000), MSDCNN: (60, 2000)}  # more gained little on unseen sets
+# Altered forms of each photo. A small set gets more, since it has the time and the need.
+_FEWEST_VARIANTS, _MOST_VARIANTS, _QUICK_ROWS = 3, 16, 3000
+_SAME_ALPHABET = 0.7
 _SPELLED_WORDS, _MOST_SPELLING_HANDS = 20_000, 40_000
 _SURE = 0.6  # a sure letter is half again as likely as all other answers together
 
 
 def train_handshapes(job: Job) -> Trained:
-    recipe, found, progress = HANDSHAPE_RECIPES[job.task], job.samples, job.progress
+    recipe, found, progress = HAND_LABELS[job.task], job.samples, job.progress
     weights = ensure_weights(job.weights_dir, progress)
     stills = [sample for sample in found if not (sample.motion or is_video(sample.path))]
-    rows = build_rows(recipe, stills, weights, progress)
+    thorough = job.recipe.settings.get("thorough", False)
+    photo_count = sum(sample.points is None for sample in stills)
+    affordable = next(
+        (n for n in (_MOST_VARIANTS, 8) if n * photo_count <= _QUICK_ROWS), _FEWEST_VARIANTS
+    )
+    rows = build_rows(recipe, stills, _MOST_VARIANTS if thorough else affordable, weights, progress)
     groups, how = folds([s for s in rows.samples if s.points is None], rows.labels)
+    if not thorough and len(groups) > 1:
+        groups, how = groups[:1], "by set of photos"
     scored, logits = _held_out_logits(rows, groups, progress)
     classes = rows.classes[scored]
     # Strangers are harder than held-out photos and easier than altered ones: weigh both alike.
@@ -57,7 +70,7 @@ def train_handshapes(job: Job) -> Trained:
     card = Card(
         task=job.task,
         labels=rows.labels,
-        recipe=job.recipe,
+        recipe=job.recipe.name,
         settings={"seed": _SEED, "weight_fused": _named(fused), "weight_alone": _named(alone)},
         preprocessing={"landmarks": HAND, "skin": "SGM + k-means", "skin_side_px": SIDE_PX},
         thresholds={"sure": _SURE},
@@ -69,16 +82,47 @@ def train_handshapes(job: Job) -> Trained:
     # The sequence network's output is text, one character to a class.
     if recipe.spells_fluently and all(len(label) == 1 for label in rows.labels[:-1]):
         moving = [sample for sample in found if sample.motion and sample.label in MOVING_LETTERS]
-        # One signer's takes are never learned, so that `evaluate` has a stranger's to score.
-        unseen = hold_out(moving)[0]
-        moving = [sample for sample in moving if sample not in unseen]
-        takes = [(sample.label, sample.motion) for sample in moving if sample.motion]
-        card.data.extend(credit_sources(moving))
-        card.settings["sequence_unseen_signers"] = sorted({sample.signer for sample in unseen})
-        hands = _clear_hands(rows, final[GEOMETRY])
-        network, letters = fit_letter_sequence(hands, takes, common_words(_SPELLED_WORDS), progress)
-        files[SEQUENCE], card.settings["sequence_letters"] = sequence_to_onnx(network), letters
-    return Trained(card, files, rows.skipped)
+        if thorough or moving:
+            files[SEQUENCE] = _own_sequence(card, moving, rows, final[GEOMETRY], progress)
+        else:
+            files |= _shipped_sequence(card, rows)
+    samples = [rows.samples[index] for index in rows.sample[scored][photos]]
+    chances = softmax(np.tensordot(fused, logits[:, photos], 1))
+    return Trained(
+        card, files, rows.skipped, Results(how, scored_as(samples, rows.labels, chances))
+    )
+
+
+def _own_sequence(
+    card: Card, moving: Sequence[Sample], rows: HandRows, geometry: nn.Module, progress: Progress
+) -> bytes:
+    # One signer's takes are never learned, so that `evaluate` has a stranger's to score.
+    unseen = hold_out(moving)[0]
+    moving = [sample for sample in moving if sample not in unseen]
+    takes = [(sample.label, sample.motion) for sample in moving if sample.motion]
+    card.data.extend(credit_sources(moving))
+    card.settings["sequence_unseen_signers"] = sorted({sample.signer for sample in unseen})
+    hands, words = _clear_hands(rows, geometry), common_words(_SPELLED_WORDS)
+    network, card.settings["sequence_letters"] = fit_letter_sequence(hands, takes, words, progress)
+    return sequence_to_onnx(network)
+
+
+def _shipped_sequence(card: Card, rows: HandRows) -> dict[str, bytes]:
+    """The shipped network for J, Z and fluent spelling, if the data is most of the same
+    alphabet."""
+    folder = find_model("letters")
+    shipped = HandshapeModel(folder)
+    plain = np.flatnonzero(rows.plain & (rows.classes >= 0) & (rows.classes < len(rows.labels) - 1))
+    agreeing = [
+        shipped.labels[shipped.judge(rows.points[row]).chances.argmax()]
+        == rows.labels[rows.classes[row]]
+        for row in plain[:: max(1, len(plain) // 200)]
+    ]
+    if min(np.mean(agreeing), len(rows.labels) / len(shipped.labels)) < _SAME_ALPHABET:
+        return {}
+    card.settings["sequence_letters"] = shipped.card.settings["sequence_letters"]
+    card.data.extend({**source, "for": "the sequence network"} for source in shipped.card.data)
+    return {SEQUENCE: (folder / SEQUENCE).read_bytes()}
 
 
 def _held_out_logits(
@@ -142,7 +186,7 @@ def _fit_branch(
         roll = idle * (torch.rand(size) < 0.5) * torch.rand(size) * math.tau
         return (turn_at_random(rotate(values, 0 * roll, 0 * roll, roll)),), classes
 
-    fit(network, next_batch, steps, lambda step: progress(stage, step, steps))
+    fit(network, next_batch, steps, stage, progress)
 
 
 def _clear_hands(rows: HandRows, geometry: nn.Module) -> dict[str, np.ndarray]:

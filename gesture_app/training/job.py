@@ -10,13 +10,15 @@ from gesture_app.core.finding import NONE
 from gesture_app.core.progress import Progress, silent
 from gesture_app.models.card import Card
 from gesture_app.training.datasets import Sample
+from gesture_app.training.recipes import Recipe
+from gesture_app.training.results import Results
 
 _FEWEST_SAMPLES = 2
 
 
 @dataclass(frozen=True)
 class Job:
-    recipe: str
+    recipe: Recipe
     task: str
     samples: Sequence[Sample]
     weights_dir: str = ""
@@ -24,14 +26,18 @@ class Job:
 
 
 class Trained(NamedTuple):
-    """A model's card and weight files, and a line for each file that was skipped."""
+    """A model's card and weight files, a line for each file that was skipped, and how it did
+    on the samples that were held out."""
 
     card: Card
     files: dict[str, bytes]
     skipped: list[str]
+    results: Results
 
 
-def check_counts(samples: Sequence[Sample], labels: Collection[str], what: str) -> None:
+def check_counts(
+    samples: Sequence[Sample], labels: Collection[str], what: str, skipped: Sequence[str] = ()
+) -> None:
     """`what` names a usable sample in the plural, such as "pictures that show a whole hand"."""
     labels = sorted(set(labels) - {NONE})
     if len(labels) < 2:
@@ -39,9 +45,10 @@ def check_counts(samples: Sequence[Sample], labels: Collection[str], what: str) 
             f"Training needs at least two labels, and the data has {len(labels)}. "
             f"Put each label's {what} in a folder of its name."
         )
-    counts = Counter(sample.label for sample in samples)
+    takes = {(sample.label, sample.take or sample) for sample in samples}
+    counts = Counter(label for label, _ in takes)
     if scarce := [label for label in labels if counts[label] < _FEWEST_SAMPLES]:
         raise UserError(
             f"Too few usable samples of {', '.join(scarce)}. Give each label at least "
-            f"{_FEWEST_SAMPLES} {what}."
+            f"{_FEWEST_SAMPLES} {what}." + "".join(f"\nSkipped {line}" for line in skipped[:5])
         )

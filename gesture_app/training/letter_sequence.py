@@ -63,7 +63,7 @@ def fit_letter_sequence(
     next_batch = _batches(maker, count, progress)
     steps = min(_MOST_STEPS, max(20, _EPOCHS * count // _BATCH))
     network = LetterSequence(len(maker.letters) + 1).to(device())
-    fit(network, next_batch, steps, lambda n: progress("Training sequence", n, steps), _ctc_loss)
+    fit(network, next_batch, steps, "Training sequence", progress, _ctc_loss)
     return network, maker.letters
 
 

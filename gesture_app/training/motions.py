@@ -22,7 +22,7 @@ def track_clips(paths: Sequence[Path], weights: Path, progress: Progress) -> lis
 
     def work(networks: Networks, path: Path) -> Motion | str:
         try:
-            return Motion(**cached(path, "motion", lambda _: track(networks, Clip(path))._asdict()))
+            return motion_of(networks, path)
         except (UserError, OSError) as error:
             return f"{path}: {explain(error)}"
 
@@ -31,6 +31,10 @@ def track_clips(paths: Sequence[Path], weights: Path, progress: Progress) -> lis
         results.append(result)
         progress("Tracking clips", len(results), len(paths))
     return results
+
+
+def motion_of(networks: Networks, path: Path) -> Motion:
+    return Motion(**cached(path, "motion", lambda _: track(networks, Clip(path))._asdict()))
 
 
 def load_networks(weights: Path) -> Networks:

@@ -25,6 +25,7 @@ from gesture_app.runtime.weights import FACE, HAND, ensure_weights
 from gesture_app.training.credits import credit_sources
 from gesture_app.training.datasets import Sample
 from gesture_app.training.job import Job, Trained, check_counts
+from gesture_app.training.results import Results, Scored, scored
 from gesture_app.training.sign_batches import sign_batches, window_batches
 from gesture_app.training.sign_corpus import Take, read_takes
 from gesture_app.training.sign_examples import typical_steps
@@ -51,19 +52,19 @@ def train_signs(job: Job) -> Trained:
     check_counts(moving, glosses, _USABLE)
     takes, skipped = read_takes(moving, ensure_weights(job.weights_dir, progress), progress)
     usable = [take.sample for take in takes]
-    check_counts(usable, {sample.label for sample in usable}, _USABLE)
-    card, files = fit_signs(takes, progress)
-    return Trained(replace(card, data=credit_sources(usable)), files, skipped)
+    check_counts(usable, {sample.label for sample in usable}, _USABLE, skipped)
+    card, files, results = fit_signs(takes, progress)
+    return Trained(replace(card, data=credit_sources(usable)), files, skipped, results)
 
 
-def fit_signs(takes: Sequence[Take], progress: Progress) -> tuple[Card, dict[str, bytes]]:
+def fit_signs(takes: Sequence[Take], progress: Progress) -> tuple[Card, dict[str, bytes], Results]:
     labels, classes = _vocabulary([take.sample for take in takes])
     held, how = hold_out([take.sample for take in takes])
     kept = set(apart_from(held, [take.sample for take in takes]))
     rest = [take for take in takes if take.sample in kept]
     trial = fit_classifier(rest, classes, _SEED, "Calibrating", progress)
     filmed = {take.sample.label for take in takes if is_video(take.sample.path)}
-    weight, figures = _calibrate(
+    weight, figures, rows = _calibrate(
         trial, [t for t in takes if t.sample in held], labels, classes, filmed
     )
 
@@ -102,7 +103,7 @@ def fit_signs(takes: Sequence[Take], progress: Progress) -> tuple[Card, dict[str
         data=[],
         validation={"split": how, **figures},
     )
-    return card, files
+    return card, files, Results(how, rows)
 
 
 def fit_classifier(
@@ -118,10 +119,16 @@ def fit_classifier(
         share = 0.5 + abs(rng.beta(0.5, 0.5) - 0.5)
         return (*inputs, share), (targets, share)
 
-    def report(step: int) -> None:
-        progress(stage, step, steps)
-
-    fit(network, next_batch, steps, report, _blend_loss, learning_rate=5e-3, weight_decay=0.2)
+    fit(
+        network,
+        next_batch,
+        steps,
+        stage,
+        progress,
+        _blend_loss,
+        learning_rate=5e-3,
+        weight_decay=0.2,
+    )
     return network
 
 
@@ -144,7 +151,8 @@ def fit_spotter(takes: Sequence[Take], progress: Progress) -> nn.Module:
         network,
         batches,
         steps,
-        lambda n: progress("Training spotter", n, steps),
+        "Training spotter",
+        progress,
         nn.BCEWithLogitsLoss(),
     )
     return network
@@ -171,8 +179,8 @@ def _calibrate(
     labels: Sequence[str],
     classes: Sequence[str],
     filmed: Collection[str],
-) -> tuple[float, dict[str, Any]]:
-    """The weight that calibrates the logits, and the held-out figures."""
+) -> tuple[float, dict[str, Any], list[Scored]]:
+    """The weight that calibrates the logits, the held-out figures, and the rows behind them."""
     logits = np.array([_logits(network, take) for take in held])
     truth = np.array([classes.index(take.sample.label) for take in held])
     weight = round(float(fit_weights(logits[None], truth)[0]), 4)
@@ -202,7 +210,8 @@ def _calibrate(
         figures["unlisted_signs_taken_for_listed"] = round(
             float((confidence[unlisted] >= _SURE).mean()), 4
         )
-    return weight, figures
+    samples = [take.sample for take, counts in zip(held, listed, strict=True) if counts]
+    return weight, figures, scored(samples, labels, chances[listed])
 
 
 def _logits(network: nn.Module, take: Take) -> np.ndarray:

@@ -36,12 +36,18 @@ def in_turn(samples: Sequence[Sample], most: int = 5) -> tuple[list[set[Sample]]
     groups = [{s for s in samples if s.signer in signers[start::most]} for start in range(most)]
     labels = {sample.label for sample in samples}
     if all(signers) and all({s.label for s in samples if s not in g} == labels for g in groups):
-        return list(filter(None, groups)), "by signer, each in turn"
+        return list(filter(None, groups)), "by signer"
     groups = [set() for _ in range(most)]
     for members in _numbered_by_label(samples):
-        for place, sample in enumerate(members):
-            groups[place * min(most, len(members)) // len(members)].add(sample)
-    return list(filter(None, groups)), "by range of file numbers, each in turn"
+        for place, take in enumerate(members):
+            groups[
+                -1 - (len(members) - 1 - place) * min(most, len(members)) // len(members)
+            ].update(take)
+    return list(filter(None, groups)), _without_signers(samples)
+
+
+def _without_signers(samples: Sequence[Sample]) -> str:
+    return "by take" if all(sample.take for sample in samples) else "by range of file numbers"
 
 
 def _by_collection(samples: Sequence[Sample]) -> list[list[Sample]]:
@@ -71,9 +77,11 @@ def hold_out(samples: Sequence[Sample]) -> tuple[set[Sample], str]:
             ways.add("by signer")
         elif not signers[0]:
             held.update(_highest_numbered(members))
-            ways.add("by range of file numbers")
+            ways.add(_without_signers(members))
     if not held:
-        return set(_highest_numbered(samples)), "by range of file numbers, one signer on both sides"
+        return set(
+            _highest_numbered(samples)
+        ), f"{_without_signers(samples)}, one signer on both sides"
     return held, " and ".join(sorted(ways))
 
 
@@ -93,14 +101,15 @@ def _share_of(count: int) -> int:
     return max(1, round(_HELD_OUT_SHARE * count))
 
 
-def _numbered_by_label(samples: Sequence[Sample]) -> list[list[Sample]]:
-    """The samples of each label that has more than one, in the order of their file numbers."""
-    by_label = defaultdict(list)
+def _numbered_by_label(samples: Sequence[Sample]) -> list[list[list[Sample]]]:
+    """For each label with more than one, its takes or lone files in the order of their numbers."""
+    by_label: dict[str, dict[object, list[Sample]]] = defaultdict(lambda: defaultdict(list))
     for sample in sorted(samples, key=lambda s: [int(n) for n in re.findall(r"\d+", s.path.stem)]):
-        by_label[sample.label].append(sample)
-    return [members for members in by_label.values() if len(members) > 1]
+        by_label[sample.label][sample.take or sample].append(sample)
+    return [list(takes.values()) for takes in by_label.values() if len(takes) > 1]
 
 
 def _highest_numbered(samples: Sequence[Sample]) -> Iterator[Sample]:
-    for members in _numbered_by_label(samples):
-        yield from members[-_share_of(len(members)) :]
+    for takes in _numbered_by_label(samples):
+        for take in takes[-_share_of(len(takes)) :]:
+            yield from take

@@ -1,5 +1,6 @@
 """Describing the samples for a recipe of features and a classifier, with a cache."""
 
+import functools
 import hashlib
 import json
 from collections.abc import Callable, Sequence
@@ -11,17 +12,29 @@ import numpy as np
 from gesture_app.core.errors import UserError, explain
 from gesture_app.core.workers import map_on_cores
 from gesture_app.media.images import read_image
-from gesture_app.methods.describers import Settings, Subject, make_describer, pretrained_for
+from gesture_app.media.videos import Clip
+from gesture_app.methods.describers import Subject, make_describer, pretrained_for
+from gesture_app.methods.spotting import cut_lone_sign
 from gesture_app.perception.faces import FaceDetector
-from gesture_app.perception.portraits import SIDE_PX, find_portraits
+from gesture_app.perception.portraits import find_portraits
+from gesture_app.perception.search import HandFinder
+from gesture_app.perception.skin import segment_hand
 from gesture_app.runtime.hub import ensure_converted
 from gesture_app.runtime.weights import ensure_weights
+from gesture_app.tasks.subjects import SignPictures, hand_subject, region_subject
 from gesture_app.training.datasets import Sample
 from gesture_app.training.feature_cache import Arrays, cached
+from gesture_app.training.hand_features import largest_hand
 from gesture_app.training.job import Job
+from gesture_app.training.motions import load_networks, motion_of
 
-Cutter = Callable[[np.ndarray, np.random.Generator], list[Subject]]
-"""A picture to its subject as it is, then altered forms of it."""
+SIGN_PICTURES = 12
+_FEW_PICTURES, _CROPS = 200, 4
+_FEWEST_FRAMES = 3
+
+Extractor = Callable[[Sample, np.random.Generator], list[np.ndarray]]
+"""A sample's features as it is, then those of altered forms of it."""
+Describe = Callable[[Subject], np.ndarray]
 
 
 class Described(NamedTuple):
@@ -34,46 +47,99 @@ class Described(NamedTuple):
     skipped: list[str]
 
 
-def _faces(job: Job) -> Cutter:
+def _crops_for(job: Job) -> int:
+    """A handful of pictures goes further when each is also seen in part."""
+    return _CROPS * (job.task == "image" and len(job.samples) <= _FEW_PICTURES)
+
+
+def _pictures(job: Job, describe: Describe) -> Extractor:
+    def extract(sample: Sample, rng: np.random.Generator) -> list[np.ndarray]:
+        views = [image := read_image(sample.path).image_bgr]
+        for _ in range(_crops_for(job)):
+            top, bottom, left, right = (
+                rng.uniform(0, 0.15, 4) * np.repeat(image.shape[:2], 2)
+            ).astype(int)
+            part = image[top : -bottom or None, left : -right or None]
+            views.append(cv2.convertScaleAbs(part, alpha=rng.uniform(0.7, 1.2)))
+        return [describe(Subject.of_picture(view)) for view in views]
+
+    return extract
+
+
+def _faces(job: Job, describe: Describe) -> Extractor:
     detector = FaceDetector(ensure_weights(job.weights_dir), threads=1)
 
-    def cut(image_bgr: np.ndarray, rng: np.random.Generator) -> list[Subject]:
-        portraits = find_portraits(detector, image_bgr)
+    def extract(sample: Sample, rng: np.random.Generator) -> list[np.ndarray]:
+        image = read_image(sample.path).image_bgr
+        portraits = find_portraits(detector, image)
         if not portraits:
             raise UserError("No face was found in it. Use a sharper, brighter picture.")
-        picture = portraits[0].picture(image_bgr)
-        side_px = int(rng.uniform(36, 90))  # as a webcam sees someone across a room
-        small = cv2.resize(picture, (side_px, side_px), interpolation=cv2.INTER_AREA)
+        face = region_subject(image, portraits[0].region)
+        small = face.cut(1, int(rng.uniform(36, 90)))  # as a webcam sees someone across a room
         noisy = small * rng.uniform(0.5, 1.1) + rng.normal(0, 3, small.shape)
-        distant = cv2.resize(noisy.clip(0, 255).astype(np.uint8), (SIDE_PX, SIDE_PX))
-        return [Subject(picture), Subject(distant)]
+        return [describe(face), describe(Subject.of_picture(noisy.clip(0, 255).astype(np.uint8)))]
 
-    return cut
-
-
-_CUTTERS: dict[str, Callable[[Job], Cutter]] = {"gender": _faces}
+    return extract
 
 
-def describe_samples(job: Job, samples: Sequence[Sample], settings: Settings) -> Described:
-    ensure_weights(job.weights_dir, job.progress)
-    for network in pretrained_for(settings):
-        ensure_converted(network, job.weights_dir, job.progress)
-    kind = hashlib.sha256(json.dumps([job.task, settings], sort_keys=True).encode()).hexdigest()[
-        :12
-    ]
+def _hands(job: Job, describe: Describe) -> Extractor:
+    finder = HandFinder(ensure_weights(job.weights_dir), threads=1)
 
-    def make_tool() -> Callable[[Sample, int], Arrays]:
-        cut, describe = _CUTTERS[job.task](job), make_describer(settings, job.weights_dir, 1)
+    def extract(sample: Sample, rng: np.random.Generator) -> list[np.ndarray]:
+        image = read_image(sample.path).image_bgr
+        looks = finder.both_looks(image, largest_hand(finder, image))
+        return [describe(hand_subject(image, look, segment_hand(image, look))) for look in looks]
 
-        def extract(sample: Sample, seed: int) -> Arrays:
-            subjects = cut(read_image(sample.path).image_bgr, np.random.default_rng(seed))
-            return {"features": np.array(list(map(describe, subjects)), np.float32)}
+    return extract
 
-        return extract
 
-    def work(extract: Callable[[Sample, int], Arrays], sample: Sample) -> np.ndarray | str:
+def _signs(job: Job, describe: Describe) -> Extractor:
+    networks = load_networks(ensure_weights(job.weights_dir))
+
+    def extract(sample: Sample, rng: np.random.Generator) -> list[np.ndarray]:
+        motion = motion_of(networks, sample.path)
+        if motion.seen.any(axis=1).sum() < _FEWEST_FRAMES:
+            raise UserError("No hands were seen in it. Film it again, closer.")
+        cut, pictures = cut_lone_sign(motion), SignPictures(np.inf)
+        wanted_s = np.linspace(cut.start_s, cut.end_s, SIGN_PICTURES)
+        needed = set(np.abs(wanted_s[:, None] - motion.times_s).argmin(axis=1).tolist())
+        for number, frame in zip(range(max(needed) + 1), Clip(sample.path), strict=False):
+            if number in needed:
+                pictures.add(frame, motion.face[number])
+        steps = pictures.between(cut.start_s, cut.end_s, SIGN_PICTURES)
+        return [np.array(list(map(describe, steps)))]
+
+    return extract
+
+
+EXTRACTORS: dict[str, Callable[[Job, Describe], Extractor]] = {
+    "image": _pictures,
+    "gender": _faces,
+    "letters": _hands,
+    "digits": _hands,
+    "signs": _signs,
+}
+
+
+def describe_samples(job: Job, samples: Sequence[Sample]) -> Described:
+    stages, make = job.recipe.features, EXTRACTORS[job.task]
+    if job.task != "image":
+        ensure_weights(job.weights_dir, job.progress)
+    networks = [ensure_converted(n, job.weights_dir, job.progress) for n in pretrained_for(stages)]
+    recipe = [make.__name__, _crops_for(job), stages, [folder.name for folder in networks]]
+    kind = hashlib.sha256(json.dumps(recipe, sort_keys=True).encode()).hexdigest()[:12]
+
+    def make_tool() -> Callable[[], Extractor]:
+        # Made only when a file is not in the cache, so that a second run loads no network.
+        return functools.cache(lambda: make(job, make_describer(stages, job.weights_dir, 1)))
+
+    def work(tool: Callable[[], Extractor], sample: Sample) -> np.ndarray | str:
+        def extract(seed: int) -> Arrays:
+            rows = np.array(tool()(sample, np.random.default_rng(seed)))
+            return {"features": rows.astype(np.float32) if rows.dtype == float else rows}
+
         try:
-            return cached(sample.path, kind, lambda seed: extract(sample, seed))["features"]
+            return cached(sample.path, kind, extract)["features"]
         except (UserError, OSError) as error:
             return f"{sample.path}: {explain(error)}"
 
@@ -84,8 +150,7 @@ def describe_samples(job: Job, samples: Sequence[Sample], settings: Settings) ->
         else:
             kept.append(sample)
             views.append(result)
-        job.progress("Describing pictures", len(kept) + len(skipped), len(samples))
+        job.progress("Describing the samples", len(kept) + len(skipped), len(samples))
     sample_of = np.repeat(np.arange(len(kept)), [len(rows) for rows in views]).astype(int)
-    plain = np.diff(sample_of, prepend=-1) > 0
     features = np.concatenate(views) if views else np.empty((0, 0))
-    return Described(kept, features, sample_of, plain, skipped)
+    return Described(kept, features, sample_of, np.diff(sample_of, prepend=-1) > 0, skipped)

@@ -1,5 +1,6 @@
 """The state that the tabs share, and the bridge from worker threads to Qt's."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -7,12 +8,14 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from gesture_app.core.errors import UserError, explain
+from gesture_app.core.finding import NONE
 from gesture_app.core.frame import Frame
 from gesture_app.core.progress import Progress
 from gesture_app.core.remark import Priority
 from gesture_app.core.settings import Settings, SettingsFile
 from gesture_app.core.storage import write_atomically
 from gesture_app.live.events import (
+    Answered,
     Captured,
     Event,
     Loading,
@@ -25,12 +28,14 @@ from gesture_app.live.loop import LiveLoop
 from gesture_app.media.cameras import list_cameras
 from gesture_app.media.sources import is_stream, resolve_source, stream_name
 from gesture_app.models.card import read_card
+from gesture_app.models.lessons import Lesson
 from gesture_app.speech.phrases import ProgressPhrases, spoken
 from gesture_app.speech.speaker import Speaker
 from gesture_app.speech.tones import Tones
 from gesture_app.speech.voice import Voice
 from gesture_app.tasks.catalogue import TASKS, TaskChoice, choose
-from gesture_app.tasks.protocol import Task
+from gesture_app.tasks.protocol import Reading, Task
+from gesture_app.tasks.teaching import teach
 from gesture_app.ui.teller import Teller
 
 _CAMERA_POLL_MS = 3000
@@ -47,6 +52,8 @@ class Controller(QObject):
     settings_changed = Signal()
     sources_changed = Signal()
     opening = Signal()
+    task_reloading = Signal()
+    stopped = Signal()
     told = Signal(str)  # a passing message
     failed = Signal(str)
     _from_worker = Signal(object)
@@ -67,6 +74,8 @@ class Controller(QObject):
         self.speaker = Speaker(voice, settings, self._speech_from_worker.emit)
         self.teller = Teller(self.speaker, settings)
         self.wanted = ""  # the thing being found
+        self.is_teaching = False
+        self.running: TaskChoice | None = None
         self._tones = Tones(settings, self.failed.emit)
         self._progress = ProgressPhrases()
         self._loop = LiveLoop(self._on_worker_event)
@@ -109,10 +118,13 @@ class Controller(QObject):
             self.failed.emit(explain(error))
 
     def choice(self) -> TaskChoice:
-        chosen, off = choose(self.settings, self.settings.task), self.settings.signs_off
-        if chosen.task != "signs" or not off:
+        return self.choice_of(self.settings.task)
+
+    def choice_of(self, task: str) -> TaskChoice:
+        chosen, off = choose(self.settings, task), self.settings.signs_off
+        if task != "signs" or not off:
             return chosen
-        on = [gloss for gloss in read_card(chosen.folder).labels[:-1] if gloss not in off]
+        on = [g for g in read_card(chosen.folder).all_labels if g not in off and g != NONE]
         if not on:
             raise UserError("Every sign is switched off. Switch some on in the vocabulary.")
         return replace(chosen, only=on)
@@ -129,24 +141,60 @@ class Controller(QObject):
 
     def load_task(self) -> None:
         def load(progress: Progress) -> Task:
-            live = replace(self.choice(), keeps_pace=True, wanted=lambda: self.wanted)
-            return live.load(progress=progress)
+            self.running = replace(self.choice(), keeps_pace=True, wanted=lambda: self.wanted)
+            return self.running.load(progress=progress)
 
+        self.task_reloading.emit()
         self._progress = ProgressPhrases()
         self.speaker.stop(Priority.URGENT)
         self._loop.use(load)
 
-    def read_picture(self, frame: Frame) -> None:
-        """The answer comes as an `Answered` event."""
-        self._loop.read_picture(frame)
+    def ask(self, work: Callable[[Task], Any], then: Callable[[Any], object]) -> None:
+        self._loop.ask(work, then)
+
+    def use_model(self, task: str, name: str) -> bool:
+        """Without a `task`, the model's own."""
+        try:
+            task = choose(self.settings, task, name).task
+        except UserError as error:
+            self.failed.emit(str(error))
+            return False
+        self.change("models", {**self.settings.models, task: name})
+        return True
+
+    def learn(self, choice: TaskChoice, lessons: Sequence[Lesson]) -> bool:
+        """Teach the chosen model, and go on with the taught one."""
+        try:
+            folder = teach(choice, lessons)
+        except (UserError, OSError) as error:
+            self.failed.emit(explain(error))
+            return False
+        if self.choice_of(choice.task).folder == choice.folder:
+            self.use_model(choice.task, folder.name)
+        return True
+
+    @property
+    def is_mirrored(self) -> bool:
+        """Mirrored, text is unreadable, and a view away from the user has its sides swapped."""
+        settings = self.settings
+        faces_user = settings.camera_faces == "user" and settings.task != "text"
+        return settings.mirror and (faces_user or not TASKS[settings.task].sees)
+
+    def inform(self, words: str) -> None:
+        """News that is already on show: aloud only for someone who uses the seeing tasks."""
+        if TASKS[self.settings.task].sees:
+            self.teller.tell(words)
+        else:
+            self.teller.announced.emit(words, False)
 
     def findable(self) -> list[str]:
-        return read_card(choose(self.settings, "scene").folder).labels
+        return read_card(choose(self.settings, "scene").folder).all_labels
 
     def stop(self) -> None:
-        """Fall silent, and give up finding."""
+        """Fall silent, and give up finding or teaching."""
         self.wanted = ""
         self.speaker.stop()
+        self.stopped.emit()
 
     def open(self, source: str) -> None:
         """Show a source, without making it the one that the app starts with."""
@@ -204,6 +252,10 @@ class Controller(QObject):
         if self._closed:
             return
         match event:
+            case Answered(deliver):
+                deliver()
+            case Recognised(reading) if self.is_teaching:
+                event = Recognised(Reading(reading.hands))
             case Recognised(reading):
                 self.teller.remark(reading.remarks)
                 if reading.tone and self.wanted:

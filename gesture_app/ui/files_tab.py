@@ -18,7 +18,6 @@ from gesture_app.core.errors import CancelledError, UserError, explain
 from gesture_app.live import export
 from gesture_app.live.batch import READING, Batch, FileResult
 from gesture_app.speech.phrases import ProgressPhrases
-from gesture_app.tasks.catalogue import TASKS
 from gesture_app.tasks.protocol import Reading
 from gesture_app.ui.controller import Controller
 from gesture_app.ui.empty_state import EmptyState
@@ -28,13 +27,13 @@ from gesture_app.ui.task_choice import TaskBox
 from gesture_app.ui.widgets import (
     MEDIA_FILTER,
     STRETCH,
-    announce,
     ask_where_to_save,
     button,
     column,
     label,
     lines_list,
     row,
+    style_table,
 )
 
 
@@ -104,18 +103,10 @@ class FilesTab(QWidget):
                 self._running[1].join()
 
     def _make_table(self) -> QTableView:
-        table = QTableView(showGrid=False)
-        table.setAlternatingRowColors(True)
-        table.setTabKeyNavigation(False)
-        table.setAccessibleName("Results")
+        table = QTableView()
         table.setModel(self.model)
-        table.setWordWrap(False)
-        table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-        table.verticalHeader().hide()
+        style_table(table, "Results")
         header = table.horizontalHeader()
-        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
-        header.setHighlightSections(False)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         header.setSectionResizeMode(2, QHeaderView.ResizeMode.Fixed)
         table.selectionModel().currentRowChanged.connect(self._show_result)
@@ -167,12 +158,9 @@ class FilesTab(QWidget):
         self._running = None
         failed = sum(bool(result.error) for result in self.model.results)
         self.status.setText(f"{how} Read: {len(self.model.results) - failed}. Failed: {failed}.")
-        if TASKS[self._controller.settings.task].sees:
-            results = self.model.results
-            is_one = len(results) == self._count_before + 1
-            self._controller.teller.tell(results[-1].summary if is_one else self.status.text())
-        else:
-            announce(self, self.status.text())
+        results = self.model.results
+        is_one = len(results) == self._count_before + 1
+        self._controller.inform(results[-1].summary if is_one else self.status.text())
         self._refresh()
         self.add([])
 

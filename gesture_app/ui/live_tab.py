@@ -33,6 +33,7 @@ from gesture_app.tasks.catalogue import TASKS, choose
 from gesture_app.tasks.protocol import Reading
 from gesture_app.ui.chart import Chart
 from gesture_app.ui.controller import Controller
+from gesture_app.ui.correction import Corrector
 from gesture_app.ui.empty_state import EmptyState
 from gesture_app.ui.guesses import Guesses
 from gesture_app.ui.preview import Preview
@@ -90,6 +91,7 @@ class LiveTab(QWidget):
         self._reference.addWidget(card("Handshapes", self.chart))
         self._reference.addWidget(card("Vocabulary", self.vocabulary))
         self.panel = TranscriptPanel(controller)
+        self.corrector = Corrector(controller, self.panel)
         for flexible in (self._stage, self._reference):
             flexible.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self._stage.setMinimumHeight(220)
@@ -135,9 +137,7 @@ class LiveTab(QWidget):
         for part in (self._signing, self.panel, self._switch):
             part.setVisible(not sees)
         self.seeing.setVisible(sees)
-        # Mirrored, text is unreadable, and a view away from the user has its sides swapped.
-        is_selfie = not sees or (settings.camera_faces == "user" and settings.task != "text")
-        self.preview.mirrored = settings.mirror and is_selfie
+        self.preview.mirrored = controller.is_mirrored
 
     def _on_opening(self) -> None:
         self._source_message = "Opening…", "", None
@@ -211,6 +211,7 @@ class LiveTab(QWidget):
         for found in reading.committed:
             if found.kind in WRITTEN:  # a seeing task's last findings can arrive after a switch
                 self.panel.commit(found)
+                self.corrector.note(found)
         if reading.undecided:
             self.panel.offer_signs(reading.undecided)
 

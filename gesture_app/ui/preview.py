@@ -40,7 +40,7 @@ class Preview(QWidget):
         self.setMinimumSize(280, 160)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.mirrored = False
-        self.hint = ""
+        self.hint = self.cue = ""
         self.frame: Frame | None = None
         self.reading = Reading()
 
@@ -61,6 +61,8 @@ class Preview(QWidget):
             painter.drawRoundedRect(self.rect(), 10, 10)
             if self.frame:
                 self._paint_scene(painter, self.frame)
+            if self.cue:
+                self._paint_cue(painter)
             if self.hint:
                 self._paint_hint(painter)
 
@@ -132,6 +134,21 @@ class Preview(QWidget):
         )
         self._paint_text(painter, tag, text, colour, _STAGE)
         painter.setFont(self.font())
+
+    def _paint_cue(self, painter: QPainter) -> None:
+        font = self.font()
+        font.setPointSize(44)
+        font.setBold(True)
+        painter.setFont(font)
+        tag = painter.fontMetrics().boundingRect(self.cue).toRectF().adjusted(-24, -6, 24, 6)
+        tag.moveTo(_MARGIN, _MARGIN)
+        self._paint_text(
+            painter,
+            tag,
+            self.cue,
+            _SHADE if self.cue.isdigit() else _SURE,
+            _WHITE if self.cue.isdigit() else _STAGE,
+        )
 
     def _paint_hint(self, painter: QPainter) -> None:
         font = self.font()

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QGridLayout, QLineEdit, QListWidget,
 from gesture_app.core.errors import UserError
 from gesture_app.core.frame import Frame
 from gesture_app.core.settings import Talk
-from gesture_app.live.events import Answered, Captured, Event, Recognised, SourceChanged
+from gesture_app.live.events import Captured, Event, Recognised, SourceChanged
 from gesture_app.media.images import from_pixels
 from gesture_app.perception.light import colour_in_middle, light_in
 from gesture_app.speech.phrases import spelled
@@ -123,7 +123,10 @@ class SeeingPanel(QWidget):
             return
         self._teller.answer("Reading the pasted picture")
         self._controller.switch_to("text", quietly=True)
-        self._controller.read_picture(frame)
+        self._controller.ask(lambda task: task.read_photo(frame), self._tell_pasted)
+
+    def _tell_pasted(self, read: Reading | UserError) -> None:
+        self._teller.tell(str(read) if isinstance(read, UserError) else read.overview or read.hint)
 
     def _tell_all(self, task: str) -> None:
         self._controller.stop()
@@ -160,8 +163,6 @@ class SeeingPanel(QWidget):
                 self._reading = reading
             case SourceChanged() if event.is_outage:
                 self._frame = None
-            case Answered(reading):
-                self._teller.tell(reading.overview or reading.hint)
 
     def _note(self, lines: list[str]) -> None:
         history = self.history

@@ -15,11 +15,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gesture_app.core.errors import UserError
 from gesture_app.core.settings import CHOICES, RANGES, Settings
-from gesture_app.models.library import list_models
-from gesture_app.tasks.catalogue import TASKS, choose
 from gesture_app.ui.controller import Controller
+from gesture_app.ui.models_panel import ModelsPanel
 from gesture_app.ui.widgets import STRETCH, Choice, button, card, column, label, row
 
 _THRESHOLDS = ("min_confidence", "hold_s", "pause_s")
@@ -47,21 +45,14 @@ class SettingsTab(QWidget):
             ),
             ("", self._switch("mirror", "Mirror the preview")),
         )
-        self._models = {
-            task: Choice(f"Model for {task}", partial(self._use_model, task)) for task in TASKS
-        }
-        self._about = {task: label(look="muted", wrap=True) for task in TASKS}
+        self.models = ModelsPanel(controller)
         self._weights = label(look="muted", wrap=True)
         weights_buttons = row(
             button("Use a folder…", self._ask_for_weights),
             button("Use the download", lambda: controller.change("weights_dir", "")),
             STRETCH,
         )
-        models = _form(
-            "Models",
-            *((TASKS[task].title, self._model_row(task)) for task in TASKS),
-            ("Pretrained networks", column(weights_buttons, self._weights)),
-        )
+        networks = card("Pretrained networks", weights_buttons, self._weights)
         voice = _form(
             "Voice",
             ("Voice", self._choice("voice", "Voice", self._voices)),
@@ -99,10 +90,11 @@ class SettingsTab(QWidget):
             ("Speak of", self._choice("talk", "Speak of", lambda: _TALK)),
             ("", self._switch("guess_gender", "Guess gender from faces")),
         )
-        halves = row(column(camera, models, STRETCH), column(voice, spelling, seeing, STRETCH))
+        halves = row(column(camera, voice, networks, STRETCH), column(seeing, spelling, STRETCH))
         halves.setStretch(0, 1)
         halves.setStretch(1, 1)
-        self.setLayout(halves)
+        self.setLayout(column(halves, card("Models", self.models)))
+        controller.settings_changed.connect(self._list_models)
         for signal in (
             controller.settings_changed,
             controller.sources_changed,
@@ -112,6 +104,7 @@ class SettingsTab(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
+        self._list_models()
         super().showEvent(event)
 
     def _refresh(self) -> None:
@@ -119,14 +112,12 @@ class SettingsTab(QWidget):
             return
         for refresh in self._refreshers:
             refresh()
-        settings, listings = self._controller.settings, list_models()
-        self._weights.setText(settings.weights_dir or "Downloaded once, then kept in the cache.")
-        for task, box in self._models.items():
-            current = settings.models.get(task, task)
-            about = {m.name: m.description for m in listings if m.card and m.card.task == task}
-            about.setdefault(current, "A model folder of your own")
-            box.offer(((name, name) for name in about), current)
-            self._about[task].setText(about[current])
+        chosen = self._controller.settings.weights_dir
+        self._weights.setText(chosen or "Downloaded once, then kept in the cache.")
+
+    def _list_models(self) -> None:
+        if self.isVisible():
+            self.models.refresh()
 
     def _choice(
         self, name: str, title: str, options: Callable[[], Sequence[tuple[str, Any]]]
@@ -162,27 +153,8 @@ class SettingsTab(QWidget):
         box.valueChanged.connect(lambda value: self._controller.change(name, value / scale))
         return box
 
-    def _model_row(self, task: str) -> QLayout:
-        browse = button("Browse…", partial(self._ask_for_model, task))
-        browse.setAccessibleName(f"Browse for a {task} model")
-        line = row(self._models[task], browse)
-        line.setStretch(0, 1)
-        return column(line, self._about[task])
-
     def _voices(self) -> list[tuple[str, str]]:
         return [("System default", ""), *((n, n) for n in self._controller.speaker.voice.names)]
-
-    def _use_model(self, task: str, model: str) -> None:
-        settings = self._controller.settings
-        try:
-            choose(settings, task, model)
-            self._controller.change("models", {**settings.models, task: model})
-        except UserError as error:
-            self._controller.failed.emit(str(error))
-
-    def _ask_for_model(self, task: str) -> None:
-        if folder := QFileDialog.getExistingDirectory(self, "Choose a model's folder"):
-            self._use_model(task, folder)
 
     def _ask_for_weights(self) -> None:
         if folder := QFileDialog.getExistingDirectory(

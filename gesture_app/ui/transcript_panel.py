@@ -57,6 +57,12 @@ class TranscriptPanel(QWidget):
         self._undecided = []
         self._refresh()
 
+    def correct(self, wrong: str, right: str) -> None:
+        """What was already spoken is spoken again as it now stands."""
+        if self.transcript.correct(wrong, right) and not self.transcript.is_open:
+            self._controller.say_unless_muted(right if right[1:] else self.transcript.last_word)
+        self._refresh()
+
     def offer_signs(self, sign: Finding) -> None:
         """Show the three likeliest signs to pick from. Nothing is written until one is picked."""
         self._undecided = [sign.label, *(other.label for other in sign.alternatives[:2])]

@@ -17,7 +17,7 @@ class Vocabulary(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._controller = controller
-        self._examples: Mapping[str, np.ndarray] = {}
+        self._examples: Mapping[str, np.ndarray | None] = {}
         self.search = QLineEdit(placeholderText="Find a sign")
         self.search.setAccessibleName("Find a sign")
         self.search.textChanged.connect(self._filter)
@@ -40,7 +40,7 @@ class Vocabulary(QWidget):
         layout.setStretch(2, 1)
         self.setLayout(layout)
 
-    def show_examples(self, examples: Mapping[str, np.ndarray]) -> None:
+    def show_examples(self, examples: Mapping[str, np.ndarray | None]) -> None:
         same_glosses, self._examples = list(examples) == list(self._examples), examples
         if same_glosses:
             return
@@ -57,7 +57,7 @@ class Vocabulary(QWidget):
 
     def _filter(self, text: str) -> None:
         for item in self._items():
-            item.setHidden(text.strip().lower() not in item.text())
+            item.setHidden(text.strip().lower() not in item.text().lower())
         shown = [item for item in self._items() if not item.isHidden()]
         if shown:
             self.glosses.setCurrentItem(shown[0])

@@ -1,6 +1,6 @@
 """Small builders that give every control a name and keep users' text plain."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,9 @@ from PySide6.QtWidgets import (
     QListWidget,
     QPushButton,
     QScrollArea,
+    QTableView,
+    QTableWidget,
+    QTableWidgetItem,
     QVBoxLayout,
     QWidget,
 )
@@ -27,6 +30,7 @@ _PATTERNS = sorted(f"*{suffix}" for suffix in IMAGE_SUFFIXES | VIDEO_SUFFIXES)
 MEDIA_FILTER = (
     f"Pictures and videos ({' '.join(_PATTERNS + [p.upper() for p in _PATTERNS])});;All files (*)"
 )
+_WIDEST_COLUMN_PX = 260
 STRETCH = None
 Part = QWidget | QLayout | None
 
@@ -69,6 +73,51 @@ class Choice(QComboBox):
             for text, value in options:
                 self.addItem(text, value)
         self.setCurrentIndex(max(0, self.findData(current)))
+
+
+class Table(QTableWidget):
+    """Read-only text. Tab leaves it, and the arrows move by row or `by_cell`."""
+
+    def __init__(self, name: str, by_cell: bool = False) -> None:
+        super().__init__()
+        style_table(self, name)
+        self.setEditTriggers(self.EditTrigger.NoEditTriggers)
+        if by_cell:
+            self.setSelectionBehavior(self.SelectionBehavior.SelectItems)
+        self.horizontalHeader().setStretchLastSection(not by_cell)
+
+    def show_rows(self, headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+        self.clear()
+        self.setColumnCount(len(headings))
+        self.setRowCount(len(rows))
+        self.setHorizontalHeaderLabels(list(headings))
+        for down, cells in enumerate(rows):
+            for across, text in enumerate(cells):
+                self.setItem(down, across, QTableWidgetItem(text))
+        for across in range(len(headings)):
+            self.resizeColumnToContents(across)
+            self.setColumnWidth(across, min(self.columnWidth(across) + 10, _WIDEST_COLUMN_PX))
+
+
+def style_table(table: QTableView, name: str) -> None:
+    table.setAccessibleName(name)
+    table.setShowGrid(False)
+    table.setAlternatingRowColors(True)
+    table.setTabKeyNavigation(False)
+    table.setWordWrap(False)
+    table.setCornerButtonEnabled(False)
+    table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+    table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+    table.verticalHeader().hide()
+    table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+    table.horizontalHeader().setHighlightSections(False)
+
+
+def page_of(layout: QLayout) -> QWidget:
+    page = QWidget()
+    layout.setContentsMargins(0, 0, 0, 0)
+    page.setLayout(layout)
+    return page
 
 
 def lines_list(name: str) -> QListWidget:

@@ -18,7 +18,9 @@ from gesture_app.ui.keys import Key, KeyList, install
 from gesture_app.ui.live_tab import LiveTab
 from gesture_app.ui.self_voicing import SelfVoicing
 from gesture_app.ui.settings_tab import SettingsTab
+from gesture_app.ui.teach_panel import TeachPanel
 from gesture_app.ui.theme import apply_theme
+from gesture_app.ui.train_panel import TrainPanel
 from gesture_app.ui.widgets import announce, button, column, label, row, scrolling
 
 _MESSAGE_MS = 5000
@@ -37,7 +39,18 @@ class MainWindow(QMainWindow):
         self.tabs = QTabWidget()
         self.tabs.setAccessibleName("Sections")
         self.tabs.tabBar().setAccessibleName("Sections")
-        pages = {"Live": self.live, "Files": self.files, "Settings": SettingsTab(controller)}
+        self.teach, self.train = TeachPanel(controller), TrainPanel(controller)
+        self.training, self.settings = QTabWidget(), SettingsTab(controller)
+        for each in (self.training, self.training.tabBar()):
+            each.setAccessibleName("Teach or train")
+        self.training.addTab(self.teach, "Teach a sign or thing")
+        self.training.addTab(self.train, "Train or compare models")
+        pages = {
+            "Live": self.live,
+            "Files": self.files,
+            "Settings": self.settings,
+            "Train": self.training,
+        }
         for title, page in pages.items():
             self.tabs.addTab(scrolling(page, title), title)
         keys = self._keys(list(pages))
@@ -91,7 +104,9 @@ class MainWindow(QMainWindow):
             Key("F7", "how light it is", seeing.tell_light),
             Key("F8", "spell the line", seeing.spell),
             Key("F9", "switch between this voice and a screen reader", self._switch_output),
-            Key("Esc", "stop speaking, and stop finding", controller.stop),
+            Key("F10", "correct the last letter or sign", live(self.live.corrector.correct)),
+            Key("Esc", "stop speaking, finding or teaching", controller.stop),
+            Key("Ctrl+T", "teach a sign or a thing", self._begin_teaching),
             Key("Ctrl+F", "find a thing", live(seeing.wanted.setFocus, sees=True)),
             Key("Ctrl+H", "review the history with Up and Down", live(seeing.review, sees=True)),
             Key("Ctrl+Up", "more talk", partial(seeing.change_talk, 1)),
@@ -117,6 +132,11 @@ class MainWindow(QMainWindow):
         self.tabs.setCurrentIndex(index)
         self.tabs.tabBar().setFocus()
 
+    def _begin_teaching(self) -> None:
+        self.tabs.setCurrentIndex(self.tabs.count() - 1)
+        self.training.setCurrentWidget(self.teach)
+        self.teach.begin()
+
     def _switch_output(self) -> None:
         to_voice = self.controller.settings.output != "voice"
         if not to_voice:  # said while it can still be heard, in case there is no screen reader
@@ -141,6 +161,9 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         self.hide()
         self.files.cancel(wait=True)
+        self.teach.stop()
+        self.live.corrector.flush()
+        self.train.close_down()
         self.controller.close()
         event.accept()
 
@@ -159,10 +182,7 @@ class MainWindow(QMainWindow):
 
     def _show_message(self, message: str) -> None:
         self.statusBar().showMessage(message, _MESSAGE_MS)
-        if TASKS[self.controller.settings.task].sees:
-            self.controller.teller.tell(message)
-        else:
-            announce(self, message)
+        self.controller.inform(message)
 
     def _show_speech(self, state: SpeechState) -> None:
         """A signer may not hear the voice, so show when it speaks and when it cannot."""

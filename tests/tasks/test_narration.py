@@ -132,7 +132,7 @@ def test_find_steers_onto_the_thing_and_tells_of_nothing_else(facing, side, ear)
     scenes = [(path[0][1:], 2), *((findings, 1) for findings in path)]
     readings = run(ThingNarrator(Settings(), lambda: "cup"), *scenes, facing=facing)
     words = [remark.text for reading in readings for remark in reading.remarks]
-    assert words == ["No cup in view. Turn slowly.", side, "up", "cup in the middle"]
+    assert words == ["cup: not in view. Turn slowly.", side, "up", "cup in the middle"]
     tones = [reading.tone for reading in readings if reading.tone]
     assert tones[0].pan * ear > 0.5
     assert [t.nearness for t in tones] == sorted(t.nearness for t in tones) and tones[-1] == (0, 1)

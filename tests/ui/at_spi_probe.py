@@ -51,7 +51,7 @@ def walk(window, *keys):
     for key in keys:
         press(key)
     stops = []
-    while (stop := press("Tab")) and stop["role"] != "page tab list" and len(stops) < 99:
+    while (stop := press("Tab")) and stop["name"] != "Sections" and len(stops) < 99:
         stops.append(stop)
     return {"controls": [c for child in window for c in controls(child)], "stops": stops}
 
@@ -68,7 +68,8 @@ with subprocess.Popen(sys.argv[2:]) as app:
             check=True,
         )
         window = next(iter(pyatspi.Registry.getDesktop(0)))[0]
-        tabs = [walk(window, f"ctrl+{number}") for number in (1, 2, 3)]
+        tabs = [walk(window, f"ctrl+{number}") for number in (1, 2, 3, 4)]
+        tabs.append(walk(window, "ctrl+4", "Tab", "Right"))
         tabs.append(walk(window, "F2", "ctrl+1"))
     finally:
         app.terminate()

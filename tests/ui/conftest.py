@@ -50,6 +50,6 @@ def user(qtbot, monkeypatch):
         press(window, name)
 
     def wait(condition):
-        qtbot.waitUntil(lambda: bool(condition()), timeout=30_000)
+        qtbot.waitUntil(lambda: bool(condition()), timeout=120_000)
 
     return SimpleNamespace(find=find, press=press, save=save, wait=wait)

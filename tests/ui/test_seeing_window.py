@@ -106,7 +106,7 @@ def test_through_at_spi_every_control_has_a_name_a_role_and_a_place_in_order(hom
     subprocess.run(command, env={**os.environ, **private}, timeout=200, check=True)
     seen = json.loads((tmp_path / "seen.json").read_text())
     assert "a stop sign on your left" in seen["announced"]
-    assert len(seen["tabs"]) == 4
+    assert len(seen["tabs"]) == 6
     for tab in seen["tabs"]:
         assert [c for c in tab["controls"] if not c["name"] or c["role"] == "unknown"] == []
         stops = tab["stops"]

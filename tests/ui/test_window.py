@@ -162,8 +162,10 @@ def test_models_swap_live_and_settings_are_remembered(start, user, qtbot, home):
     window = start()
     qtbot.keyClick(window, "3", CTRL)
     user.wait(lambda: user.find(window, "Voice").count() > 1)
-    for name in ("Model for letters", "Voice", "Theme", "Volume"):
+    for name in ("Voice", "Theme", "Volume"):
         qtbot.keyClick(user.find(window, name), Qt.Key.Key_Down)
+    qtbot.keyClick(user.find(window, "Models"), Qt.Key.Key_End, CTRL)
+    user.press(window, "Use")
     user.wait(lambda: list(window.live.chart.shapes) == ["A"])
     window.close()
     settings = start().controller.settings
@@ -171,7 +173,7 @@ def test_models_swap_live_and_settings_are_remembered(start, user, qtbot, home):
     assert (settings.voice, settings.theme, settings.volume) == ("Low", "light", 0.95)
 
 
-@pytest.mark.parametrize("tab", range(3))
+@pytest.mark.parametrize("tab", range(4))
 def test_every_control_has_a_name_and_is_reached_by_tab(start, qtbot, tab):
     window = start()
     spell(window, "COFEE")

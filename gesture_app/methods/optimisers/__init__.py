@@ -1,0 +1,1 @@
+"""Population optimisers over the unit cube, behind one interface: see `search.py`."""
