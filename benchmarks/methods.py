@@ -23,11 +23,18 @@ from gesture_app.training.run import Data, train_model
 from gesture_app.training.subjects import describe_samples
 
 STILL = set("ABCDEFGHIKLMNOPQRSTUVWXY")
-TABLE = [f"{f}-{c}" for f in ("krawtchouk", "dct", "combined", "dwt") for c in ("mlp", "rbf", "klms-gaussian", "klms-rbf")]
+TABLE = [
+    f"{f}-{c}"
+    for f in ("krawtchouk", "dct", "combined", "dwt")
+    for c in ("mlp", "rbf", "klms-gaussian", "klms-rbf")
+]
 
 
 def rank(title, names, task, data):
-    print(f"\n{title}: {len(data.samples)} to learn, {len(data.validation)} to score\n{' | '.join(HEADINGS)}")
+    print(
+        f"\n{title}: {len(data.samples)} to learn, {len(data.validation)} to "
+        f"score\n{' | '.join(HEADINGS)}"
+    )
     for name in names:
         [entry] = compare([RECIPES[name]], task, data, Settings(), silent)
         print(" | ".join([*entry.cells(), entry.error]), flush=True)
@@ -36,8 +43,12 @@ def rank(title, names, task, data):
 def massey_splits():
     photos = [s for s in read_dataset(DATA / "handshapes/train/massey") if s.label in STILL]
     is_held = np.random.default_rng(0).random(len(photos)) < 0.25
-    at_random = [[s for s, held in zip(photos, is_held, strict=True) if held == side] for side in (0, 1)]
-    by_signer = [[s for s in photos if (s.signer in ("s03", "s04", "s05")) == side] for side in (0, 1)]
+    at_random = [
+        [s for s, held in zip(photos, is_held, strict=True) if held == side] for side in (0, 1)
+    ]
+    by_signer = [
+        [s for s in photos if (s.signer in ("s03", "s04", "s05")) == side] for side in (0, 1)
+    ]
     return {"massey, at random": Data(*at_random), "massey, by signer": Data(*by_signer)}
 
 
@@ -69,7 +80,9 @@ def objects():
 def ship_image():
     """Rebuilds trained/image. It runs only when named."""
     out = shipped_dir("trained") / "image"
-    print(train_model(RECIPES["image"], "image", objects_and_faces(), out, Settings(), silent).summary)
+    print(
+        train_model(RECIPES["image"], "image", objects_and_faces(), out, Settings(), silent).summary
+    )
 
 
 def selectors():
@@ -85,25 +98,34 @@ def selectors():
     x, classes, unseen, truth = parts
     for name in ("", "genetic", "tiger", "coyote", "svm"):
         began_s = time.perf_counter()
-        layers = fit_preparation(replace(recipe, selection=name and stage("selection", name)), x, classes)
+        layers = fit_preparation(
+            replace(recipe, selection=name and stage("selection", name)), x, classes
+        )
         took_s, chosen = time.perf_counter() - began_s, run_layers(layers, x)
         fitted = fit_classifier(recipe.classifier, chosen, classes, "", silent)
         right = (fitted.scores(run_layers(layers, unseen)).argmax(axis=1) == truth).mean()
-        print(f"{name or 'no selection'}: {chosen.shape[1]} features, {right:.2%}, {took_s:.0f} s", flush=True)
+        print(
+            f"{name or 'no selection'}: {chosen.shape[1]} features, {right:.2%}, {took_s:.0f} s",
+            flush=True,
+        )
 
 
 def wlasl_subset():
     """Every fourth gloss of wlasl100."""
     clips = read_dataset(DATA / "signs/wlasl100")
     glosses = sorted({clip.label for clip in clips})[::4]
-    return Data(*([c for c in clips if c.label in glosses and c.for_training == side] for side in (1, 0)))
+    return Data(
+        *([c for c in clips if c.label in glosses and c.for_training == side] for side in (1, 0))
+    )
 
 
 def clips():
     data = wlasl_subset()
     rank("wlasl100, 25 glosses", ["resnet-bilstm", "resnet-bilstm-hho"], "signs", data)
     shipped = choose(Settings(), "signs", only=sorted({gloss_of(s.label) for s in data.samples}))
-    print(f"The shipped landmark model: {evaluate(shipped, data.validation).results('').accuracy:.1%}")
+    print(
+        f"The shipped landmark model: {evaluate(shipped, data.validation).results('').accuracy:.1%}"
+    )
 
 
 if __name__ == "__main__":

@@ -5,15 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 from unittest import mock
 
-import torch
-
 from benchmarks.common import DATA
 from gesture_app.core.labels import gloss_of
 from gesture_app.core.paths import cache_dir
 from gesture_app.core.progress import silent
-from gesture_app.media.files import is_video
-from gesture_app.methods.fitting import to_onnx
-from gesture_app.methods.spotting import SIGN_STEPS
 from gesture_app.models.card import read_card, write_card
 from gesture_app.models.library import find_model
 from gesture_app.runtime.weights import ensure_weights
@@ -40,11 +35,7 @@ def reduced_model() -> Path:
     folder = cache_dir() / "benchmark-reduced-signs"
     if folder.exists():
         return folder
-    moving = [
-        replace(sample, label=gloss_of(sample.label))
-        for sample in read_dataset(DATA / "signs")
-        if sample.for_training and (is_video(sample.path) or (sample.motion and sample.label[1:]))
-    ]
+    moving = signs.moving_samples([s for s in read_dataset(DATA / "signs") if s.for_training])
     kept = [sample for sample in moving if sample.label not in FROM_CLIPS + FROM_TABLE]
     takes = signs.read_takes(kept, ensure_weights(), silent)[0]
     labels, classes = signs._vocabulary([take.sample for take in takes])
@@ -53,7 +44,7 @@ def reduced_model() -> Path:
         mock.patch.object(sign_batches, "_BATCH_RANGE", (BATCH, BATCH)),
     ):
         network = signs.fit_classifier(takes, classes, 0, "Training", silent)
-    weights = to_onnx(network, torch.rand(4, SIGN_STEPS, 2, 21, 2), torch.ones(4))
+    weights = signs.classifier_to_onnx(network)
     shutil.copytree(find_model("signs"), folder)
     (folder / "classifier.onnx").write_bytes(weights)
     write_card(folder, replace(read_card(folder), labels=labels))

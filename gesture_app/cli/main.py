@@ -5,7 +5,7 @@ import importlib
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from gesture_app import __version__
@@ -96,6 +96,7 @@ def build_parser() -> argparse.ArgumentParser:
         "--report", type=Path, metavar="FILE", help="write HTML, and CSV beside it"
     )
 
+    _add_federate(command("federate", "train one model across several sites"))
     command("recipes", "list the recipes", "--json")
     models = command("models", "list the shipped models and your own", "--json")
     models.add_argument(
@@ -107,6 +108,36 @@ def build_parser() -> argparse.ArgumentParser:
     doctor = command("doctor", "check camera, speech, weights and Qt", "--weights-dir")
     doctor.add_argument("--download", action="store_true", help="fetch the weights if missing")
     return parser
+
+
+def _add_federate(parser: argparse.ArgumentParser) -> None:
+    roles = parser.add_subparsers(dest="role", required=True, metavar="ROLE")
+    serve = roles.add_parser("serve", help="gather the sites and save the model")
+    serve.add_argument("recipe", metavar="RECIPE", help="signs, resnet-bilstm or gait-texture")
+    serve.add_argument("--out", type=Path, required=True, metavar="DIR", help="the model's folder")
+    serve.add_argument("--rounds", type=_count(1000), default=30, help="times to average")
+    join = roles.add_parser("join", help="train on recordings that stay here")
+    join.add_argument("data", type=Path, metavar="DATA", help=_DATA_HELP)
+    join.add_argument("--wait", type=_count(86400), default=60, metavar="S", help="for the server")
+    _add_options(join, "--weights-dir")
+    keys = roles.add_parser("keys", help="make the key files for use beyond this computer")
+    keys.add_argument("folder", type=Path, metavar="DIR")
+    for role in (serve, keys):
+        role.add_argument("--sites", type=_count(60), required=True, metavar="N", help="how many")
+    for role in (serve, join):
+        role.add_argument(
+            "--address", default="127.0.0.1:9170", metavar="HOST:PORT", help="the server's"
+        )
+        role.add_argument("--key", type=Path, metavar="FILE", help="your file from `federate keys`")
+
+
+def _count(most: int) -> Callable[[str], int]:
+    def count(text: str) -> int:
+        if not (text.isdecimal() and 1 <= int(text) <= most):
+            raise argparse.ArgumentTypeError(f"give a whole number from 1 to {most}")
+        return int(text)
+
+    return count
 
 
 def _add_options(parser: argparse.ArgumentParser, *names: str) -> None:

@@ -5,6 +5,10 @@ class UserError(Exception):
     """A failure whose message names the cause and the remedy. Shown as it is, with no traceback."""
 
 
+class UnreadableError(UserError):
+    """A picture shows nothing that can be answered for. The message is a short reason to say."""
+
+
 class CancelledError(Exception):
     """The user stopped a long job."""
 

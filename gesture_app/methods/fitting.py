@@ -3,7 +3,7 @@
 import logging
 import warnings
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import onnx
@@ -21,6 +21,16 @@ Batch = tuple[tuple[Any, ...], Any]
 """A network's inputs, and what its loss compares the output with."""
 
 
+class Part(NamedTuple):
+    """Which of `total` equal stretches of a schedule to run."""
+
+    number: int
+    total: int
+
+
+WHOLE = Part(0, 1)
+
+
 def device() -> torch.device:
     """Where the sequence networks train: on a GPU if there is one."""
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
@@ -35,6 +45,7 @@ def fit(
     loss_of: Callable[[Tensor, Any], Tensor] = _SMOOTHED,
     learning_rate: float = 3e-3,
     weight_decay: float = 0.05,
+    part: Part = WHOLE,
 ) -> None:
     """AdamW on a one-cycle schedule. Leaves the network on the CPU, in eval mode."""
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=weight_decay, fused=True)
@@ -44,7 +55,11 @@ def fit(
     recurrent = any(isinstance(layer, nn.LSTM) for layer in network.modules())
     halved = fast_precision() == "bf16"
     network.train()
-    for step in range(1, steps + 1):
+    first, last = (steps * number // part.total for number in (part.number, part.number + 1))
+    with warnings.catch_warnings(action="ignore"):  # that no step has been taken yet
+        for _ in range(first):
+            schedule.step()
+    for step in range(first + 1, last + 1):
         inputs, targets = next_batch()
         optimiser.zero_grad()
         with torch.autocast("cpu", torch.bfloat16, enabled=halved):

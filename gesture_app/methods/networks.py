@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from gesture_app.core.progress import Progress
-from gesture_app.methods.fitting import Batch, fit
+from gesture_app.methods.fitting import WHOLE, Batch, Part, fit
 from gesture_app.methods.msdcnn import MSDCNN
 
 _VGG_WIDTH, _VGG_CELLS = 512, 9
@@ -115,15 +115,26 @@ def fit_network(
     title: str,
     progress: Progress,
     steps: int = 0,
-    seed: int = 0,
+    part: Part = WHOLE,
 ) -> None:
-    size, rng = int(np.clip(len(classes), 2, stage["batch"])), np.random.default_rng(seed)
+    size, rng = int(np.clip(len(classes), 2, stage["batch"])), np.random.default_rng(part.number)
     chances = 1 / np.bincount(classes)[classes]
 
     def next_batch() -> Batch:
         drawn = rng.choice(len(classes), size, p=chances / chances.sum())
         return (torch.from_numpy(features[drawn]).float(),), torch.from_numpy(classes[drawn])
 
-    steps = steps or max(_FEWEST_STEPS, stage["epochs"] * len(classes) // size)
     rates = {name: stage[name] for name in ("learning_rate", "weight_decay")}
-    fit(network, next_batch, steps, title, progress, **rates)
+    fit(
+        network,
+        next_batch,
+        steps or steps_for(stage, len(classes)),
+        title,
+        progress,
+        part=part,
+        **rates,
+    )
+
+
+def steps_for(stage: dict[str, Any], samples: int) -> int:
+    return int(max(_FEWEST_STEPS, stage["epochs"] * samples // min(samples, stage["batch"])))

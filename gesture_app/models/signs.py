@@ -104,7 +104,7 @@ def read_examples(folder: Path) -> dict[str, np.ndarray | None]:
     """Each gloss's typical (t, 2, 21, 2) steps, in face widths from the face, where it has any."""
     card = read_card(folder)
     examples = dict.fromkeys(sorted(set(card.all_labels) - {NONE}))
-    if is_picture_model(card):
+    if not (folder / EXAMPLES).exists():
         return examples
     try:
         with np.load(folder / EXAMPLES) as stored:

@@ -31,8 +31,10 @@ class Detection(NamedTuple):
 class Detector:
     """`grids` gives each layer of anchors as (cells across, anchors in a cell)."""
 
-    def __init__(self, path: Path, threads: int, grids: Sequence[tuple[int, int]]) -> None:
-        self._network = PictureNetwork(path, threads)
+    def __init__(
+        self, path: Path, threads: int, grids: Sequence[tuple[int, int]], signed: bool = False
+    ) -> None:
+        self._network = PictureNetwork(path, threads, signed)
         self._side_px = len(self._network.picture_bgr)
         layers = []
         for cells, per_cell in grids:

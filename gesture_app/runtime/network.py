@@ -67,14 +67,18 @@ class Network:
 class PictureNetwork(Network):
     """A network that wants one square RGB picture from 0 to 1. Fill `picture_bgr`, then `run`."""
 
-    def __init__(self, path: Path, threads: int) -> None:
+    def __init__(self, path: Path, threads: int, signed: bool = False) -> None:
+        """A `signed` one wants -1 to 1."""
         super().__init__(_core().read_model(path), fast_precision(), threads)
+        self._signed = signed
         self.picture_bgr = np.zeros(self.inputs[0].shape[1:], np.uint8)
 
     def run(self) -> list[np.ndarray]:
         # Five times faster here than as OpenVINO's own preprocessing steps.
         rgb = cv2.cvtColor(self.picture_bgr, cv2.COLOR_BGR2RGB)
-        np.multiply(rgb, np.float32(1 / 255), out=self.inputs[0][0])
+        np.multiply(rgb, np.float32((1 + self._signed) / 255), out=self.inputs[0][0])
+        if self._signed:
+            self.inputs[0] -= 1
         return super().run()
 
 

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import zipfile
+from collections.abc import Sequence
 from pathlib import Path
 
 from gesture_app.core.errors import UserError
@@ -16,7 +17,11 @@ from gesture_app.core.storage import write_atomically
 PALM = "palm_detection_full.tflite"
 HAND = "hand_landmark_full.tflite"
 FACE = "face_detection_full_range_sparse.tflite"
+BODY, POSE = FOR_BODIES = "pose_detection.tflite", "pose_landmark_full.tflite"
+FOR_HANDS = PALM, HAND, FACE
 _SHA256 = {
+    BODY: "9ba9dd3d42efaaba86b4ff0122b06f29c4122e756b329d89dca1e297fd8f866c",
+    POSE: "e9a5c5cb17f736fafd4c2ec1da3b3d331d6edbe8a0d32395855aeb2cdfd64b9f",
     FACE: "2c3728e6da56f21e21a320433396fb06d40d9088f2247c05e5635a688d45dfe1",
     PALM: "1b14e9422c6ad006cde6581a46c8b90dd573c07ab7f3934b5589e7cea3f89a54",
     HAND: "11c272b891e1a99ab034208e23937a8008388cf11ed2a9d776ed3d01d0ba00e3",
@@ -30,22 +35,24 @@ _PIP_DOWNLOAD = (
     *("--progress-bar", "raw", "--disable-pip-version-check", "--no-input", "--no-cache-dir"),
     *("--retries", "2"),
 )
-_STAGE = "Downloading the hand and face networks"
+_STAGE = "Downloading the hand, face and body networks"
 
 
 def weights_folder(chosen: str = "") -> Path:
     return Path(chosen) if chosen else cache_dir() / "networks"
 
 
-def missing_weights(folder: Path) -> list[str]:
+def missing_weights(folder: Path, needed: Sequence[str] = FOR_HANDS) -> list[str]:
     """The networks that `folder` lacks, or holds damaged."""
-    return [name for name, digest in _SHA256.items() if not _matches(folder / name, digest)]
+    return [name for name in needed if not _matches(folder / name, _SHA256[name])]
 
 
-def ensure_weights(chosen: str = "", progress: Progress = silent) -> Path:
+def ensure_weights(
+    chosen: str = "", progress: Progress = silent, needed: Sequence[str] = FOR_HANDS
+) -> Path:
     """The folder with the networks. A folder the user chose is never downloaded into."""
     folder = weights_folder(chosen)
-    missing = missing_weights(folder)
+    missing = missing_weights(folder, needed)
     if missing and chosen:
         raise UserError(
             f"{folder} has no intact copy of {' or '.join(missing)}. Run `gesture-app doctor "

@@ -172,7 +172,9 @@ def _scene(choice: TaskChoice, threads: int) -> Task:
 
 def _image(choice: TaskChoice, threads: int) -> Task:
     model = PictureModel(choice.folder, choice.only, choice.settings.weights_dir, threads)
-    return _seeing(choice, partial(look_at, model), LabelNarrator(choice.settings), "not sure what this is")
+    return _seeing(
+        choice, partial(look_at, model), LabelNarrator(choice.settings), "not sure what this is"
+    )
 
 
 def _text(choice: TaskChoice, threads: int) -> Task:

@@ -7,6 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from gesture_app.core.paths import shipped_dir
+from gesture_app.models.card import read_card
+from gesture_app.models.library import find_model
+from gesture_app.models.signs import SPOTTER
 from gesture_app.training.datasets import Sample
 
 
@@ -16,6 +19,13 @@ def credit_sources(samples: Sequence[Sample]) -> list[dict[str, Any]]:
         {"name": _name(folder.resolve()), "samples": count, **_terms(folder)}
         for folder, count in sorted(counts.items())
     ]
+
+
+def borrowed_spotter() -> tuple[dict[str, bytes], list[dict[str, Any]]]:
+    """The shipped spotter with its credits. Signs start and end alike in any vocabulary."""
+    folder = find_model("signs")
+    credits = [{**source, "for": "the spotter"} for source in read_card(folder).data]
+    return {SPOTTER: (folder / SPOTTER).read_bytes()}, credits
 
 
 def _name(folder: Path) -> str:

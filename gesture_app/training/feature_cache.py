@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import threading
 import zipfile
 from collections.abc import Callable
 from pathlib import Path
@@ -13,6 +14,9 @@ from gesture_app.core.storage import write_atomically
 
 _VERSION = 1  # raise it when perception or augmentation changes what is extracted
 
+# NumPy reads headers with `ast`, which Python 3.11 cannot run in two threads at once.
+_parsing = threading.Lock()
+
 Arrays = dict[str, np.ndarray]
 
 
@@ -22,7 +26,7 @@ def cached(path: Path, kind: str, extract: Callable[[int], Arrays]) -> Arrays:
         digest = hashlib.file_digest(file, "sha256").hexdigest()[:32]
     stored_at = cache_dir() / "features" / f"{_VERSION}-{kind}-{digest}.npz"
     try:
-        with np.load(stored_at) as stored:
+        with _parsing, np.load(stored_at) as stored:
             return dict(stored)
     except (OSError, ValueError, EOFError, zipfile.BadZipFile):
         arrays = extract(int(digest, 16))

@@ -15,11 +15,9 @@ from gesture_app.media.files import is_media, is_video
 from gesture_app.methods.describers import Stage
 from gesture_app.methods.fusion import fit_weights, softmax
 from gesture_app.methods.layers import Layer, run_layers
-from gesture_app.models.card import Card, read_card
+from gesture_app.models.card import Card
 from gesture_app.models.head import Familiar, distances_from, pack_head
-from gesture_app.models.library import find_model
-from gesture_app.models.signs import SPOTTER
-from gesture_app.training.credits import credit_sources
+from gesture_app.training.credits import borrowed_spotter, credit_sources
 from gesture_app.training.datasets import Sample
 from gesture_app.training.estimators import Classifier, fit_classifier, fit_preparation
 from gesture_app.training.hand_labels import HAND_LABELS
@@ -51,7 +49,9 @@ def usable_samples(job: Job) -> list[Sample]:
     of_clips = job.task in ("signs", "gait")
     files = [s for s in job.samples if is_media(s.path) and is_video(s.path) == of_clips]
     if job.task == "signs":
-        return [replace(s, label=gloss_of(s.label)) for s in files if s.label != NONE]
+        return [
+            s if s.take else replace(s, label=gloss_of(s.label)) for s in files if s.label != NONE
+        ]
     hands = HAND_LABELS.get(job.task)
     return [s for s in files if not hands or s.label == NONE or hands.owns(s.label)]
 
@@ -102,9 +102,9 @@ class _Training:
         results = Results(how, scored(samples, self._labels, softmax(weight * scores[plain])))
         settings |= {"inputs": rows.features.shape[1:], "weight": weight, "classifier": stage}
         settings |= {"selection": recipe.selection, "feature_count": example.shape[-1]}
-        card = pipeline_card(job, self._labels, {**head, **settings}, rows.samples)
+        card, borrowed = pipeline_card(job, self._labels, {**head, **settings}, rows.samples)
         card = replace(card, validation=results.figures())
-        return Trained(card, {**files, **borrowed_files(job.task)}, rows.skipped, results)
+        return Trained(card, {**files, **borrowed}, rows.skipped, results)
 
     def _rows_of(self, group: Collection[Sample]) -> np.ndarray:
         return np.asarray(np.array([s in group for s in self._rows.samples])[self._rows.sample])
@@ -161,21 +161,18 @@ class _Training:
 
 def pipeline_card(
     job: Job, labels: list[str], settings: dict[str, Any], samples: Sequence[Sample]
-) -> Card:
-    borrowed = read_card(find_model("signs")).data if job.task == "signs" else []
-    return Card(
+) -> tuple[Card, dict[str, bytes]]:
+    """The card, and the files that the model borrows from a shipped one."""
+    files, borrowed = borrowed_spotter() if job.task == "signs" else ({}, [])
+    card = Card(
         task=job.task,
         labels=labels,
         recipe=job.recipe.name,
         settings=settings,
         preprocessing={"features": list(job.recipe.features)},
         thresholds={"sure": _SURE.get(job.task, _USUALLY_SURE)},
-        data=credit_sources(samples) + [{**source, "for": "the spotter"} for source in borrowed],
+        data=credit_sources(samples) + borrowed,
         validation={},
         note=_NOTES.get("gender" if {"man", "woman"} <= set(labels) else job.task, ""),
     )
-
-
-def borrowed_files(task: str) -> dict[str, bytes]:
-    """Where signs start and end is the same for any vocabulary, so the shipped spotter serves."""
-    return {SPOTTER: (find_model("signs") / SPOTTER).read_bytes()} if task == "signs" else {}
+    return card, files

@@ -16,7 +16,7 @@ from gesture_app.core.progress import Progress
 from gesture_app.core.tables import read_labels
 from gesture_app.media.files import is_video
 from gesture_app.methods.bilstm import Committee, SignClassifier, SignSpotter
-from gesture_app.methods.fitting import Batch, device, fit, to_onnx
+from gesture_app.methods.fitting import WHOLE, Batch, Part, device, fit, to_onnx
 from gesture_app.methods.fusion import calibration_error, fit_weights
 from gesture_app.methods.spotting import SIGN_STEPS, WINDOW_HZ, WINDOW_STEPS, cut_sign
 from gesture_app.models.card import Card
@@ -40,14 +40,19 @@ _LARGEST_VOCABULARY = 400  # a table with more glosses than this mostly serves f
 _USABLE = "videos that show the face and hands"
 
 
-def train_signs(job: Job) -> Trained:
-    found, progress = job.samples, job.progress
-    moving = [
-        replace(sample, label=gloss_of(sample.label))
+def moving_samples(found: Collection[Sample]) -> list[Sample]:
+    """A recording keeps its label as it was typed."""
+    return [
+        sample if sample.take else replace(sample, label=gloss_of(sample.label))
         for sample in found
         if (sample.motion or is_video(sample.path))
         and not (sample.motion and len(sample.label) == 1)  # a table's letters are not signs
     ]
+
+
+def train_signs(job: Job) -> Trained:
+    progress = job.progress
+    moving = moving_samples(job.samples)
     glosses = {sample.label for sample in moving}
     check_counts(moving, glosses, _USABLE)
     takes, skipped = read_takes(moving, ensure_weights(job.weights_dir, progress), progress)
@@ -80,38 +85,56 @@ def fit_signs(takes: Sequence[Take], progress: Progress) -> tuple[Card, dict[str
     examples = io.BytesIO()
     np.savez_compressed(examples, steps=typical_steps(takes, labels[:-1]))
     files = {
-        CLASSIFIER: to_onnx(classifier, torch.rand(4, SIGN_STEPS, 2, 21, 2), torch.ones(4)),
+        CLASSIFIER: classifier_to_onnx(classifier),
         SPOTTER: to_onnx(spotter, torch.rand(1, WINDOW_STEPS, 2, 21, 2), torch.ones(1)),
         EXAMPLES: examples.getvalue(),
     }
-    card = Card(
+    card = signs_card(labels, {"weight": weight, "pretraining_glosses": len(classes) - len(labels)})
+    return replace(card, validation={"split": how, **figures}), files, Results(how, rows)
+
+
+def signs_card(labels: list[str], settings: dict[str, Any]) -> Card:
+    steps = {"sign_steps": SIGN_STEPS, "window_hz": WINDOW_HZ}
+    return Card(
         task="signs",
         labels=labels,
         recipe="signs",
-        settings={
-            "seed": _SEED,
-            "weight": weight,
-            "pretraining_glosses": len(classes) - len(labels),
-        },
-        preprocessing={
-            "landmarks": HAND,
-            "face": FACE,
-            "sign_steps": SIGN_STEPS,
-            "window_hz": WINDOW_HZ,
-        },
+        settings={"seed": _SEED, **settings},
+        preprocessing={"landmarks": HAND, "face": FACE, **steps},
         thresholds={"sure": _SURE},
         data=[],
-        validation={"split": how, **figures},
+        validation={},
     )
-    return card, files, Results(how, rows)
+
+
+def classifier_to_onnx(network: nn.Module) -> bytes:
+    return to_onnx(network, torch.rand(4, SIGN_STEPS, 2, 21, 2), torch.ones(4))
 
 
 def fit_classifier(
     takes: Sequence[Take], classes: Sequence[str], seed: int, stage: str, progress: Progress
 ) -> nn.Module:
     torch.manual_seed(seed)
-    rng = np.random.default_rng(seed)
-    network, steps = SignClassifier(len(classes)).to(device()), _steps("classifier", takes)
+    network = SignClassifier(len(classes))
+    train_classifier(
+        network, takes, classes, steps_for("classifier", len(takes)), stage, progress, seed=seed
+    )
+    return network
+
+
+def train_classifier(
+    network: nn.Module,
+    takes: Sequence[Take],
+    classes: Sequence[str],
+    steps: int,
+    stage: str,
+    progress: Progress,
+    part: Part = WHOLE,
+    seed: int = _SEED,
+) -> None:
+    if part.number:  # or every round would draw the same batches
+        torch.manual_seed(seed + part.number)
+    rng = np.random.default_rng(seed + part.number)
     draw = sign_batches(takes, np.array([classes.index(take.sample.label) for take in takes]))
 
     def next_batch() -> Batch:
@@ -119,17 +142,8 @@ def fit_classifier(
         share = 0.5 + abs(rng.beta(0.5, 0.5) - 0.5)
         return (*inputs, share), (targets, share)
 
-    fit(
-        network,
-        next_batch,
-        steps,
-        stage,
-        progress,
-        _blend_loss,
-        learning_rate=5e-3,
-        weight_decay=0.2,
-    )
-    return network
+    network.to(device())
+    fit(network, next_batch, steps, stage, progress, _blend_loss, 5e-3, weight_decay=0.2, part=part)
 
 
 def _blend_loss(logits: Tensor, blend: tuple[Tensor, float]) -> Tensor:
@@ -145,7 +159,7 @@ def _blend_loss(logits: Tensor, blend: tuple[Tensor, float]) -> Tensor:
 
 def fit_spotter(takes: Sequence[Take], progress: Progress) -> nn.Module:
     torch.manual_seed(_SEED)
-    network, steps = SignSpotter().to(device()), _steps("spotter", takes)
+    network, steps = SignSpotter().to(device()), steps_for("spotter", len(takes))
     batches = window_batches(takes, np.random.default_rng(_SEED))
     fit(
         network,
@@ -158,8 +172,8 @@ def fit_spotter(takes: Sequence[Take], progress: Progress) -> nn.Module:
     return network
 
 
-def _steps(network: str, takes: Sequence[Take]) -> int:
-    return int(np.clip(_STEPS_PER_TAKE[network] * len(takes), *_STEP_RANGE))
+def steps_for(network: str, takes: int) -> int:
+    return int(np.clip(_STEPS_PER_TAKE[network] * takes, *_STEP_RANGE))
 
 
 def _vocabulary(samples: Sequence[Sample]) -> tuple[list[str], list[str]]:

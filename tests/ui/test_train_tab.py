@@ -30,7 +30,9 @@ def show(user, tmp_path):
     """Holds a picture before the camera."""
 
     def show_to(window, picture, length_s=12):
-        clip = film((picture, length_s), fps=8).save(tmp_path / f"{len(list(tmp_path.iterdir()))}.mp4")
+        clip = film((picture, length_s), fps=8).save(
+            tmp_path / f"{len(list(tmp_path.iterdir()))}.mp4"
+        )
         window.controller.open(str(clip))
         user.wait(lambda: window.live.preview.frame)
 
