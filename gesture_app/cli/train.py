@@ -15,5 +15,5 @@ def run(args: argparse.Namespace) -> int:
         outcome = train_model(recipe, task, data, args.out, settings, progress)
     for line in outcome.skipped:
         tell(f"Skipped {line}")
-    emit("\n".join([f"Saved {args.out}: {', '.join(outcome.card.labels)}", *outcome.summary]))
+    emit("\n".join([f"Saved {args.out}: {', '.join(outcome.card.all_labels)}", *outcome.summary]))
     return 0

@@ -8,6 +8,10 @@ class UserError(Exception):
 class UnreadableError(UserError):
     """A picture shows nothing that can be answered for. The message is a short reason to say."""
 
+    @property
+    def sentence(self) -> str:
+        return sentence(str(self))
+
 
 class CancelledError(Exception):
     """The user stopped a long job."""
@@ -21,3 +25,7 @@ def explain(error: BaseException) -> str:
         place = f" ({error.filename})" if error.filename else ""
         return f"{error.strerror}{place}. Check the path, its permissions and the free disk space."
     return f"Unexpected {type(error).__name__}: {error}. Try again, and report it if it repeats."
+
+
+def sentence(words: str) -> str:
+    return words[:1].upper() + words[1:]

@@ -11,6 +11,7 @@ WORD = "word"
 """The kind of the finding that ends a spelled word."""
 
 SIGN, OBJECT, FACE, TEXT = "sign", "object", "face", "text"
+PALM_PRINT = "palm"
 WRITTEN = ("letter", "digit", WORD, SIGN)
 """The kinds that enter a transcript."""
 

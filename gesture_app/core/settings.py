@@ -15,7 +15,18 @@ CHOICES = {
     "theme": ("system", "light", "dark"),
     "camera_faces": ("", "user", "away"),
     "output": ("voice", "screen reader"),
+    "dominant_hand": ("", "left", "right"),
 }
+PERSONAL = (
+    "models",
+    "signs_off",
+    "dominant_hand",
+    "voice",
+    "rate_wpm",
+    "volume",
+    "hold_s",
+    "pause_s",
+)
 RANGES: dict[str, tuple[float, float]] = {
     "rate_wpm": (80, 400),
     "volume": (0.0, 1.0),
@@ -57,6 +68,8 @@ class Settings:
     output: str = "voice"  # how the app tells its own user; signed words always use the voice
     welcomed: bool = False
     profile: str = ""  # whose settings these are, once a palm has been recognised
+    profiles: dict[str, dict[str, Any]] = field(default_factory=dict)  # name -> PERSONAL settings
+    dominant_hand: str = ""  # the one that spells when both are up; empty for the higher
 
 
 class SettingsFile:
@@ -113,6 +126,12 @@ def _is_valid(name: str, value: Any) -> bool:
         return type(value) in (int, float) and RANGES[name][0] <= value <= RANGES[name][1]
     if name == "models":
         return isinstance(value, dict) and all(isinstance(item, str) for item in value.values())
+    if name == "profiles":
+        return isinstance(value, dict) and all(
+            isinstance(kept, dict)
+            and all(k in PERSONAL and _is_valid(k, v) for k, v in kept.items())
+            for kept in value.values()
+        )
     if name == "signs_off":
         return isinstance(value, list) and all(isinstance(item, str) for item in value)
     if name in CHOICES:

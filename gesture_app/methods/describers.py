@@ -1,14 +1,15 @@
 """The table of ways to turn a picture into features. A model's card names its own."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import cv2
 import numpy as np
 
-from gesture_app.methods import moments, sift
+from gesture_app.methods import moments, sift, textures
 from gesture_app.methods.deep import DINO, RESNET, VGG16, Backbone, resized
+from gesture_app.methods.strides import Walk, pose_features
 from gesture_app.runtime.hub import BACKBONE, MAPS, Pretrained, ensure_converted
 
 Stage = Mapping[str, Any]
@@ -29,6 +30,7 @@ class Subject:
     whole_bgr: np.ndarray
     skin: np.ndarray | None = None
     is_left: bool = False
+    walk: Walk | None = None
 
     @classmethod
     def of_picture(cls, image_bgr: np.ndarray) -> "Subject":
@@ -37,6 +39,11 @@ class Subject:
             return resized(image_bgr[top : -top or None, left : -left or None], (side_px, side_px))
 
         return cls(cut, image_bgr)
+
+    @classmethod
+    def of_walk(cls, walk: Walk) -> "Subject":
+        """A body's joints over time, with no picture."""
+        return replace(cls.of_picture(np.zeros((1, 1, 3), np.uint8)), walk=walk)
 
     def as_right_hand(self) -> "Subject":
         if not self.is_left or self.skin is None:
@@ -75,6 +82,13 @@ def _three_scales(subject: Subject, net: Backbone, side_px: int) -> np.ndarray:
     return np.concatenate([net.run(view)[0] for view in views])
 
 
+def _gait_texture(subject: Subject, net: Backbone, side_px: int) -> np.ndarray:
+    """The network's class scores for the skeleton and for the code image; then the histograms."""
+    *pictures, histograms = textures.skeleton_and_codes(subject.cut(1, side_px))
+    scores = [net.run(cv2.cvtColor(each, cv2.COLOR_GRAY2BGR))[1].ravel() for each in pictures]
+    return np.concatenate([*scores, 10 * histograms], dtype=np.float32)
+
+
 def _vgg_maps(subject: Subject, net: Backbone) -> np.ndarray:
     return np.concatenate([part.ravel() for part in net.run(subject.cut(1, 300))], dtype=np.float16)
 
@@ -86,6 +100,8 @@ FEATURES: dict[str, tuple[Callable[..., np.ndarray], dict[str, Any]]] = {
     ),
     "three-scale": (_three_scales, {"backbone": RESNET, "side_px": 128}),
     "vgg16-maps": (_vgg_maps, {"backbone": VGG16}),
+    "gait-texture": (_gait_texture, {"backbone": "timm/resnet50.a1_in1k", "side_px": 128}),
+    "pose": (lambda subject: pose_features(subject.walk), {}),
     "segmented": (lambda subject: subject.plain().ravel(), {}),
     "krawtchouk": (lambda s, order: moments.krawtchouk(s.plain()[1], order), {"order": 16}),
     "dct": (lambda s, count: moments.dct(s.plain()[1], count), {"count": 150}),

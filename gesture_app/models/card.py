@@ -31,6 +31,11 @@ class Card:
     lessons: list[dict[str, str]] = field(default_factory=list)
 
     @property
+    def is_private(self) -> bool:
+        """Palm templates identify people, so their owner alone may read them."""
+        return self.task == "palm"
+
+    @property
     def all_labels(self) -> list[str]:
         """The trained labels, then those that were taught."""
         return list(dict.fromkeys([*self.labels, *(lesson["label"] for lesson in self.lessons)]))
@@ -60,7 +65,9 @@ def read_card(folder: Path) -> Card:
 
 def write_card(folder: Path, card: Card) -> None:
     stored = {"format_version": FORMAT_VERSION, **asdict(card)}
-    write_atomically(folder / CARD_NAME, json.dumps(stored, indent=2, ensure_ascii=False) + "\n")
+    write_atomically(
+        folder / CARD_NAME, json.dumps(stored, indent=2, ensure_ascii=False) + "\n", card.is_private
+    )
 
 
 def damaged(folder: Path) -> UserError:
@@ -92,7 +99,7 @@ def weight_files(folder: Path) -> list[Path]:
 
 def write_model(folder: Path, card: Card, weights: Mapping[str, bytes]) -> None:
     check_destination(folder)
-    with drafted(folder.resolve()) as draft:
+    with drafted(folder.resolve(), card.is_private) as draft:
         for name, content in weights.items():
-            write_atomically(draft / name, content)
+            write_atomically(draft / name, content, card.is_private)
         write_card(draft, card)

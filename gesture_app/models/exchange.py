@@ -1,5 +1,6 @@
 """Managing the user's own models: naming, deleting, and passing them on as one file."""
 
+import contextlib
 import io
 import re
 import shutil
@@ -71,19 +72,30 @@ def delete_model(folder: Path) -> Callable[[], Path]:
     return lambda: kept.rename(folder_for(free_name(folder.name)))
 
 
+def delete_palms() -> int:
+    """Delete every enrolment for good, those in the bin too. Returns how many people they held."""
+    people = set()
+    for path in list(own_models_dir().rglob(CARD_NAME)):
+        with contextlib.suppress(UserError):
+            if (card := read_card(path.parent)).is_private:
+                people.update(card.all_labels)
+                shutil.rmtree(path.parent)
+    return len(people)
+
+
 def export_model(folder: Path, file: Path) -> None:
-    read_card(folder)
+    is_private = read_card(folder).is_private
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         for path in (folder / CARD_NAME, *weight_files(folder)):
             archive.write(path, path.name)
-    write_atomically(file, packed.getvalue())
+    write_atomically(file, packed.getvalue(), is_private)
 
 
 def import_model(file: Path, check: Callable[[Path], object]) -> Path:
     """`check` raises if the model in a folder will not run; until it passes, none is listed."""
     folder = folder_for(free_name(file.stem))
-    with drafted(folder) as draft:
+    with drafted(folder, private=True) as draft:
         unpacked = draft / "unpacked"
         unpack(file, unpacked, MOST_BYTES)
         cards = [path for path in unpacked.rglob(CARD_NAME) if "__MACOSX" not in path.parts]

@@ -53,7 +53,7 @@ def distances_from(centres: np.ndarray, features: np.ndarray) -> np.ndarray:
 class Head:
     def __init__(self, folder: Path, card: Card) -> None:
         settings, self._path = card.settings, folder / HEAD
-        self.steps = int(settings["inputs"][0])  # of a model that reads clips
+        self.is_of_clips, self.steps = len(settings["inputs"]) > 1, int(settings["inputs"][0])
         if not 0 < np.prod(settings["inputs"], dtype=float) <= _MOST_INPUTS:
             raise damaged_weights(self._path)
         self._weight = float(settings["weight"])

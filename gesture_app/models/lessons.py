@@ -44,11 +44,15 @@ def write_lessons(source: Path, out: Path, add: Sequence[Lesson], drop: Sequence
     replaced = {*drop, *(lesson.take for lesson in add)}
     lessons = [old for old in read_lessons(source, card) if old.take not in replaced] + list(add)
     files = {path.name: path.read_bytes() for path in weight_files(source) if path.name != LESSONS}
-    if lessons:
-        arrays = {str(n): lesson.rows.astype(np.float16) for n, lesson in enumerate(lessons)}
-        files[LESSONS] = safetensors.numpy.save(arrays)
+    entries, packed = pack_lessons(lessons)
+    write_model(out, replace(card, lessons=entries), {**files, **packed})
+
+
+def pack_lessons(lessons: Sequence[Lesson]) -> tuple[list[dict[str, str]], dict[str, bytes]]:
+    """The card's entries, and the file."""
+    arrays = {str(n): lesson.rows.astype(np.float16, order="C") for n, lesson in enumerate(lessons)}
     entries = [{"label": lesson.label, "take": lesson.take} for lesson in lessons]
-    write_model(out, replace(card, lessons=entries), files)
+    return entries, {LESSONS: safetensors.numpy.save(arrays)} if lessons else {}
 
 
 class Examples:

@@ -32,7 +32,9 @@ class PictureModel:
         return self.head.chances(self.describe(subject))
 
     def judge(self, subject: Subject) -> tuple[list[Guess], bool]:
+        return self.rank(self.chances(subject))
+
+    def rank(self, chances: np.ndarray) -> tuple[list[Guess], bool]:
         """The likeliest labels, and whether the first is sure."""
-        chances = self.chances(subject)
         guesses = self.answers.rank(self.answers.limit(chances) * chances.sum())
         return guesses, guesses[0].label != NONE and guesses[0].confidence >= self.threshold

@@ -13,10 +13,11 @@ from gesture_app.perception.search import HandFinder
 SIDE_PX = 128
 _KNUCKLES, _TIPS = [5, 9, 13, 17], [8, 12, 16, 20]
 _OPEN = 1.4  # a fingertip's distance from the wrist, in that of its knuckle
-_SIDE, _BELOW = 1.05, 0.62  # in distances across the knuckles
+_SIDE, _BELOW = 1.05, 0.55  # in distances across the knuckles
 _SMALLEST_PX, _LARGEST_CUT_PX = 56, 320
 _FACING = 0.25
-_SHARP = 0.02
+_SHARP = 0.0022  # fine contrast; about what a blur of 3 px leaves of a sharp palm
+_LEAST_IN_VIEW = 0.4
 
 
 def cut_palm(finder: HandFinder, image_bgr: np.ndarray) -> tuple[np.ndarray, Region | None]:
@@ -26,24 +27,41 @@ def cut_palm(finder: HandFinder, image_bgr: np.ndarray) -> tuple[np.ndarray, Reg
     is_grey = may_be_cut and np.ptp(image_bgr, axis=2).mean() < 2
     hands = [] if is_grey else finder.find(image_bgr)
     if hands:
-        region = _palm_region(max(hands, key=lambda hand: hand.size_px), image_bgr.shape)
+        region = _palm_region(max(hands, key=lambda hand: hand.size_px))
         palm = region.smooth_crop(image_bgr, SIDE_PX)
-    elif may_be_cut:
+        inside = (
+            region.crop(np.ones(image_bgr.shape[:2], np.uint8), SIDE_PX, border=cv2.BORDER_CONSTANT)
+            > 0
+        )
+        if inside.mean() < _LEAST_IN_VIEW:
+            raise UnreadableError("the palm is partly out of view")
+    elif may_be_cut and _is_all_skin(image_bgr):
+        inside = np.ones((SIDE_PX, SIDE_PX), bool)
         region, palm = None, cv2.resize(image_bgr, (SIDE_PX, SIDE_PX), interpolation=cv2.INTER_AREA)
     else:
         raise UnreadableError("no hand in view")
     grey = cv2.cvtColor(palm, cv2.COLOR_BGR2GRAY)
-    if sharpness(grey) < _SHARP:
+    if _sharpness(grey, inside) < _SHARP:
         raise UnreadableError("the palm is blurred or too dark. Hold it still, in good light")
+    grey[~inside] = grey[inside].mean()
     return grey, region
 
 
-def sharpness(grey: np.ndarray) -> float:
+def _is_all_skin(image_bgr: np.ndarray) -> bool:
+    """A cut palm has one colour, and no edge against a background."""
+    levels = cv2.cvtColor(
+        cv2.resize(image_bgr, (32, 32), interpolation=cv2.INTER_AREA), cv2.COLOR_BGR2YCrCb
+    )
+    light, *colours = levels.std(axis=(0, 1))
+    return bool(1 < light < 45 and max(colours) < 8)
+
+
+def _sharpness(grey: np.ndarray, inside: np.ndarray) -> float:
     fine, medium = (cv2.GaussianBlur(grey.astype(np.float32), (0, 0), s) for s in (1, 2))
-    return float(np.abs(fine - medium).mean() / (grey.mean() + 20))
+    return float(np.abs(fine - medium)[inside].mean() / (grey.mean() + 20))
 
 
-def _palm_region(hand: Hand, shape: tuple[int, ...]) -> Region:
+def _palm_region(hand: Hand) -> Region:
     xy = hand.points_px[:, :2]
     from_wrist = np.linalg.norm(xy - xy[0], axis=1)
     if (from_wrist[_TIPS] < _OPEN * from_wrist[_KNUCKLES]).any():
@@ -61,9 +79,4 @@ def _palm_region(hand: Hand, shape: tuple[int, ...]) -> Region:
     region = Region(float(x), float(y), _SIDE * width_px, math.atan2(-down[0], down[1]))
     if region.side_px < _SMALLEST_PX:
         raise UnreadableError("the palm is too far away. Bring it closer")
-    if not all(
-        0.3 * region.side_px < at < limit - 0.3 * region.side_px
-        for at, limit in zip((x, y), shape[1::-1], strict=True)
-    ):
-        raise UnreadableError("the palm is partly out of view")
     return region

@@ -34,6 +34,8 @@ TASKS = {
     "text": TaskKind("Text", sees=True),
     "gender": TaskKind("Faces", sees=True),
     "image": TaskKind("Pictures", sees=True),
+    "palm": TaskKind("Palm", sees=True),
+    "gait": TaskKind("Gait", sees=True),
 }
 """Each has a shipped model of its own name, and a loader in `loaders.py`."""
 

@@ -33,7 +33,7 @@ _IN_FLIGHT_SPEED = 2.0  # palm lengths a second; far too fast for a held letter
 _MIN_WRITING_SCORE = 0.7  # the tracker follows fainter hands than are worth reading
 _TABLE_PX = 720  # tables are in frame heights, and a hand under a pixel has no size
 _JUDGED_PX = 64  # a hand that is sharp at this size is sharp enough
-_STICKINESS = 0.3
+_STICKINESS, _DOMINANCE = 0.3, 0.6
 _TALKING_SPEED, _TALKING_S = 1.0, 0.2
 _RAISED_PALMS, _TOUCHING_PALMS, _MIRRORING_PALMS = 1.5, 1.5, 0.25
 
@@ -164,6 +164,9 @@ class HandshapeTask:
                 _STICKINESS * (h.identity == self._signing) - h.centre_px[1] / size_px / 3
                 for h in hands
             ]
+            if dominant := self._settings.dominant_hand:
+                for index, hand in enumerate(hands):
+                    merits[index] += _DOMINANCE * ((hand.rightness > 0.5) == (dominant == "right"))
             if abs(merits[0] - merits[1]) < 1:  # otherwise their shapes cannot change the choice
                 for index, hand in enumerate(hands):
                     merits[index] -= self._model.judge(hand.points_px).chances[self._model.none]

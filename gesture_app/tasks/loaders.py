@@ -15,18 +15,28 @@ from gesture_app.models.card import damaged, read_card
 from gesture_app.models.handshapes import HandshapeModel
 from gesture_app.models.head import Head
 from gesture_app.models.lessons import Examples, read_lessons
+from gesture_app.models.palms import PalmModel
 from gesture_app.models.pictures import PictureModel, is_picture_model
 from gesture_app.models.ranking import chosen_labels
 from gesture_app.models.signs import SignModel
+from gesture_app.perception.bodies import BodyNetworks
 from gesture_app.perception.faces import FaceDetector
 from gesture_app.perception.objects import ObjectDetector
 from gesture_app.perception.search import HandFinder
 from gesture_app.runtime.hub import BACKBONE, DETECTOR, Pretrained, ensure_converted, find_converted
-from gesture_app.runtime.weights import ensure_weights, weights_folder
+from gesture_app.runtime.weights import (
+    FOR_BODIES,
+    FOR_HANDS,
+    ensure_weights,
+    missing_weights,
+    weights_folder,
+)
 from gesture_app.tasks.catalogue import TaskChoice, choose
+from gesture_app.tasks.gait import GaitTask
 from gesture_app.tasks.handshapes import HandshapeTask
 from gesture_app.tasks.image import LabelNarrator, look_at
 from gesture_app.tasks.own_objects import OwnObjects
+from gesture_app.tasks.palm import Greeter, PalmLook
 from gesture_app.tasks.protocol import Task
 from gesture_app.tasks.scene import FaceLook, SceneLook
 from gesture_app.tasks.seeing import Narrator, Pace, SeeingTask
@@ -45,7 +55,7 @@ def fetch_weights(choice: TaskChoice, progress: Progress) -> None:
     if choice.task not in ("text", "image") and (
         choice.task != "scene" or choice.settings.guess_gender
     ):
-        ensure_weights(choice.settings.weights_dir, progress)
+        ensure_weights(choice.settings.weights_dir, progress, _needed(choice))
 
 
 def check_files(choice: TaskChoice) -> None:
@@ -59,13 +69,21 @@ def check_files(choice: TaskChoice) -> None:
             SignModel(folder)
         elif choice.task in ("letters", "digits"):
             HandshapeModel(folder)
-        elif choice.task in ("image", "gender"):
+        elif choice.task == "palm":
+            PalmModel(folder)
+        elif choice.task in ("image", "gender", "gait"):
             raise damaged(folder)
     except (KeyError, TypeError, ValueError, IndexError) as error:
         raise damaged(folder) from error
 
 
+def _needed(choice: TaskChoice) -> tuple[str, ...]:
+    return FOR_BODIES if choice.task == "gait" else FOR_HANDS
+
+
 def is_fetched(choice: TaskChoice) -> bool:
+    if missing_weights(_mediapipe(choice), _needed(choice)):
+        return False
     return all(find_converted(each, choice.settings.weights_dir) for each in _pretrained(choice))
 
 
@@ -177,6 +195,17 @@ def _image(choice: TaskChoice, threads: int) -> Task:
     )
 
 
+def _palm(choice: TaskChoice, threads: int) -> Task:
+    model, weights = PalmModel(choice.folder, choice.only), _mediapipe(choice)
+    faces = FaceDetector(weights, threads) if model.uses_face else None
+    return _seeing(choice, PalmLook(model, HandFinder(weights, threads), faces), Greeter(), "")
+
+
+def _gait(choice: TaskChoice, threads: int) -> Task:
+    model = PictureModel(choice.folder, choice.only, choice.settings.weights_dir, threads)
+    return GaitTask(model, BodyNetworks(_mediapipe(choice), threads))
+
+
 def _text(choice: TaskChoice, threads: int) -> Task:
     # RapidOCR takes a moment to import, which no other task should pay for.
     from gesture_app.perception.text import TextReader
@@ -194,4 +223,6 @@ LOADERS: dict[str, Callable[[TaskChoice, int], Task]] = {
     "text": _text,
     "gender": _gender,
     "image": _image,
+    "palm": _palm,
+    "gait": _gait,
 }

@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from gesture_app.core.errors import UnreadableError, sentence
 from gesture_app.core.finding import Finding
 from gesture_app.core.frame import Frame
 from gesture_app.core.motion import Motion
@@ -97,7 +98,7 @@ class SeeingTask:
         self._looked_at = None
         findings, trouble = self._examine(frame)
         overview = self._narrator.overview(View(findings, frame.size_px, 0.0, PICTURE))
-        hint = "" if overview else (trouble or self._nothing).capitalize()
+        hint = "" if overview else sentence(trouble or self._nothing)
         return Reading(guesses=findings, overview=overview, hint=hint)
 
     def read_video(self, frames: Iterable[Frame], on_frame: OnFrame) -> Answer:
@@ -134,7 +135,7 @@ class SeeingTask:
             empty = "" if self._overview else seen[1] or self._nothing
             if empty != self._empty:
                 self._empty, self._empty_s = empty, frame.time_s
-        hint = reading.hint or self._empty.capitalize()
+        hint = reading.hint or sentence(self._empty)
         remarks = reading.remarks + self._on_emptiness(
             frame.time_s, bool(reading.remarks or reading.hint)
         )
@@ -142,7 +143,10 @@ class SeeingTask:
 
     def _examine(self, frame: Frame) -> tuple[list[Finding], str]:
         trouble = trouble_with(frame.image_bgr)
-        return [] if trouble == COVERED else self._look(frame), trouble
+        try:
+            return [] if trouble == COVERED else self._look(frame), trouble
+        except UnreadableError as error:
+            return [], trouble if trouble not in ("", BLURRED) else str(error)
 
     def _is_time_to_look(self, small: np.ndarray, now_s: float) -> bool:
         if self._beat.busy or now_s - self._looked_s < self._pace.every_s:

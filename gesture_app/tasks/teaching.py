@@ -12,6 +12,7 @@ import numpy as np
 from gesture_app.core.errors import UserError
 from gesture_app.core.frame import Frame
 from gesture_app.core.labels import gloss_of, label_of
+from gesture_app.core.profiles import is_shared
 from gesture_app.models.card import read_card, write_card
 from gesture_app.models.exchange import folder_for, free_name, is_own
 from gesture_app.models.lessons import Lesson, write_lessons
@@ -37,7 +38,7 @@ class Teachable(Protocol):
 
 def study(task: object, frames: Sequence[Frame]) -> Study:
     if not isinstance(task, Teachable):
-        raise UserError("This task cannot be taught. Choose letters, digits, signs or scene.")
+        raise UserError("This task cannot be taught. Choose letters, digits, signs, scene or palm.")
     return task.study(frames)
 
 
@@ -64,11 +65,12 @@ def label_for(typed: str, known: Sequence[str]) -> str:
 
 
 def teach(choice: TaskChoice, lessons: Sequence[Lesson], out: Path | None = None) -> Path:
-    """Returns the taught model's folder. One of the user's own learns in place; any other is
-    left as it is, and a copy learns."""
+    """Returns the taught model's folder. One that is this user's alone learns in place; any
+    other is left as it is, and a copy learns."""
     if out is None:
-        name = f"my {choice.folder.resolve().name}"
-        out = choice.folder if is_own(choice.folder) else folder_for(free_name(name))
+        name = choice.folder.resolve().name
+        is_mine = is_own(choice.folder) and not is_shared(choice.settings, name)
+        out = choice.folder if is_mine else folder_for(free_name(f"my {name.removeprefix('my ')}"))
     write_lessons(choice.folder, out, lessons)
     if choice.detector:
         write_card(out, replace(read_card(out), preprocessing={"detector": choice.detector}))

@@ -144,10 +144,12 @@ def takes_of(samples: Sequence[Sample]) -> list[tuple[Sample, Callable[[], list[
 
 def _indexed(index: Path) -> Iterator[Sample]:
     by_file = defaultdict(list)
-    for line, row in read_table(index, ("file", "label")):
+    for line, row in read_table(index, ("file",)):
+        row["file"] = row["file"].replace("\\", "/")
+        row.setdefault("label", Path(row["file"]).parent.name)
         if not row["file"] or not row["label"]:
             raise UserError(f"{index}, line {line}: the file or label is empty. Fill in both.")
-        by_file[index.parent / row["file"].replace("\\", "/")].append(row)
+        by_file[index.parent / row["file"]].append(row)
     for path, rows in by_file.items():
         is_table = path.suffix.lower() == ".npz"
         motions = read_sequences(path, rows) if is_table else [None] * len(rows)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression, RidgeClassifier
 from sklearn.multiclass import OneVsRestClassifier
@@ -48,6 +49,7 @@ _CLASSIFIERS: dict[str, Callable[..., Any]] = {
         C=c, l1_ratio=0.5, solver="saga", tol=3e-3, random_state=0
     ),
     "least-squares": lambda ridge: RidgeClassifier(ridge, class_weight="balanced"),
+    "lda": lambda shrinkage: LinearDiscriminantAnalysis("lsqr", shrinkage),
     "naive-bayes": lambda: GaussianNB(var_smoothing=1e-2),
     "random-forest": lambda trees: RandomForestClassifier(trees, n_jobs=CORES, random_state=0),
     "svm": lambda c: OneVsRestClassifier(SVC(C=c, gamma="auto")),
@@ -89,9 +91,8 @@ def fit_preparation(recipe: Recipe, x: np.ndarray, classes: np.ndarray) -> list[
     if recipe.selection or not is_network:
         rows = x.reshape(-1, x.shape[-1]).astype(np.float32, copy=False)
         spread = rows.std(axis=0)
-        add(
-            Layer("standardise", (rows.mean(axis=0), spread + _LEAST_SPREAD * spread.mean() + 1e-9))
-        )
+        floor = _LEAST_SPREAD * spread.mean() * (first["name"] != "pose")  # its units all differ
+        add(Layer("standardise", (rows.mean(axis=0), spread + floor + 1e-9)))
     if recipe.selection:
         fit_and_add(make_selector(recipe.selection))
     return layers

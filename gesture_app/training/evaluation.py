@@ -112,8 +112,8 @@ def evaluate(
 ) -> Evaluation:
     """Samples whose label the model lacks, or that `choice` leaves out, are skipped and counted."""
     card = read_card(choice.folder)
-    if not card.labels:
-        raise UserError(f"The {choice.task} task has no labels to score. Use `classify`.")
+    if not card.all_labels:
+        raise UserError(f"The model {choice.folder.name} has no labels to score. Use `classify`.")
     if choice.task == "signs":
         spelled = {gloss_of(label): label for label in card.all_labels}
         samples = [replace(s, label=spelled.get(gloss_of(s.label), s.label)) for s in samples]

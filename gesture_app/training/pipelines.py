@@ -28,7 +28,7 @@ from gesture_app.training.stages import NETWORKS
 from gesture_app.training.subjects import Described, describe_samples
 from gesture_app.training.tuning import tune
 
-_SURE = {"gender": 0.9, "signs": 0.4}
+_SURE = {"gender": 0.9, "signs": 0.4, "gait": 0.45}
 _USUALLY_SURE = 0.6
 _NOTES = {
     "gender": "It judges how a face appears, not who a person is, and was trained on adults only.",
@@ -36,7 +36,7 @@ _NOTES = {
 }
 _TYPICAL_LEAD = 4.0  # scores are brought to this lead over the runner-up before calibration
 _FAMILIAR_SHARE, _FAMILIAR_SLACK = 0.98, 1.1
-_QUICK = ("least-squares", "ridge", "naive-bayes", "rbf", "klms-rbf", "elm")
+_QUICK = ("lda", "least-squares", "ridge", "naive-bayes", "rbf", "klms-rbf", "elm")
 
 
 class _Fit(NamedTuple):

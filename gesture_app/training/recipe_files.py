@@ -15,7 +15,7 @@ from gesture_app.training.stages import NETWORKS
 _TASKS = (*PICTURES, *HANDS, "signs", "gait")
 _OF_CLIPS = ("signs", "gait")
 _MAY_BE_ZERO = ("seed", "dropout", "weight_decay", "passes")
-_UNDER_ONE = ("share", "dropout")
+_UNDER_ONE = ("share", "dropout", "shrinkage")
 _MOST = {"side_px": 1024, "order": 64, "count": 2048, "keep": 2048, "words": 2048}
 _LARGEST = 100_000
 
@@ -88,8 +88,10 @@ def _parse(name: str, written: dict[str, Any]) -> Recipe:
     names, only = [each["name"] for each in features], NETWORKS.get(classifier["name"])
     if only and (names != [only] or selection):
         raise ValueError(f"{classifier['name']} reads the features {only}, alone and unselected")
-    if len(names) > 1 and {"sift", "dwt"} & set(names):
-        raise ValueError("sift and dwt are fitted to the data, so each must be the only features")
+    if len(names) > 1 and {"sift", "dwt", "pose"} & set(names):
+        raise ValueError("sift, dwt and pose cannot be joined with other features")
+    if "pose" in names and (task != "gait" or classifier["name"] == "bilstm"):
+        raise ValueError('pose sums up a whole walk. It needs task = "gait", and no bilstm')
     if classifier["name"] == "bilstm" and task not in _OF_CLIPS:
         raise ValueError('bilstm reads clips. Add the line task = "signs"')
     if task in _OF_CLIPS and (only or "sift" in names):

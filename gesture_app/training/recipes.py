@@ -97,6 +97,22 @@ def _defaults() -> Iterator[Recipe]:
     )
 
 
+def _people() -> Iterator[Recipe]:
+    for name, summary, matcher, sure in (
+        ("palm", "Gabor line directions, matched block by block", "code", 0.43),
+        ("palm-sift", "SIFT key points, matched by the ratio test", "sift", 0.135),
+        ("palm-sda", "Face and palm fused by subclass discriminant analysis", "sda", 0.43),
+    ):
+        yield Recipe(
+            name, summary, ("palm",), "palms.enrol", settings={"matcher": matcher, "sure": sure}
+        )
+    pose = "Posture and movement of MediaPipe's pose, linear discriminant"
+    yield _pipeline("gait", "The same as gait-pose", ("gait",), "pose", "lda")
+    yield _pipeline("gait-pose", pose, ("gait",), "pose", "lda")
+    texture = "Skeleton, LDP, LTP and LOOP, ResNet-50, coyote selection, BiLSTM"
+    yield _pipeline("gait-texture", texture, ("gait",), "gait-texture", "bilstm", "coyote")
+
+
 def _published() -> Iterator[Recipe]:
     yield _pipeline(
         "msdcnn",
@@ -180,5 +196,7 @@ def _rbf_table() -> Iterator[Recipe]:
             yield _pipeline(f"{kind}-{name}-ga", summary, _HANDS_FIRST, kind, classifier, "genetic")
 
 
-RECIPES = {recipe.name: recipe for recipe in (*_defaults(), *_published(), *_rbf_table())}
+RECIPES = {
+    recipe.name: recipe for recipe in (*_defaults(), *_people(), *_published(), *_rbf_table())
+}
 """A task's default recipe has the task's name."""

@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import itertools
 import json
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -15,12 +16,14 @@ from gesture_app.media.images import read_image
 from gesture_app.media.videos import Clip
 from gesture_app.methods.describers import Subject, make_describer, pretrained_for
 from gesture_app.methods.spotting import cut_lone_sign
+from gesture_app.perception.bodies import BodyNetworks
 from gesture_app.perception.faces import FaceDetector
 from gesture_app.perception.portraits import find_portraits
 from gesture_app.perception.search import HandFinder
 from gesture_app.perception.skin import segment_hand
 from gesture_app.runtime.hub import ensure_converted
-from gesture_app.runtime.weights import ensure_weights
+from gesture_app.runtime.weights import FOR_BODIES, FOR_HANDS, ensure_weights
+from gesture_app.tasks.gait import WalkWindow, strides_in
 from gesture_app.tasks.subjects import SignPictures, hand_subject, region_subject
 from gesture_app.training.datasets import Sample
 from gesture_app.training.feature_cache import Arrays, cached
@@ -30,7 +33,7 @@ from gesture_app.training.motions import load_networks, motion_of
 
 SIGN_PICTURES = 12
 _FEW_PICTURES, _CROPS = 200, 4
-_FEWEST_FRAMES = 3
+_FEWEST_FRAMES, _MOST_STRIDES = 3, 8
 
 Extractor = Callable[[Sample, np.random.Generator], list[np.ndarray]]
 """A sample's features as it is, then those of altered forms of it."""
@@ -112,19 +115,33 @@ def _signs(job: Job, describe: Describe) -> Extractor:
     return extract
 
 
+def _walks(job: Job, describe: Describe) -> Extractor:
+    networks = BodyNetworks(ensure_weights(job.weights_dir, needed=FOR_BODIES), threads=1)
+
+    def extract(sample: Sample, rng: np.random.Generator) -> list[np.ndarray]:
+        window = WalkWindow(networks, keeps_pictures=job.recipe.features[0]["name"] != "pose")
+        strides = strides_in(window, Clip(sample.path), describe)
+        return [features for features, *_ in itertools.islice(strides, _MOST_STRIDES)]
+
+    return extract
+
+
 EXTRACTORS: dict[str, Callable[[Job, Describe], Extractor]] = {
     "image": _pictures,
     "gender": _faces,
     "letters": _hands,
     "digits": _hands,
     "signs": _signs,
+    "gait": _walks,
 }
 
 
 def describe_samples(job: Job, samples: Sequence[Sample]) -> Described:
     stages, make = job.recipe.features, EXTRACTORS[job.task]
     if job.task != "image":
-        ensure_weights(job.weights_dir, job.progress)
+        ensure_weights(
+            job.weights_dir, job.progress, FOR_BODIES if job.task == "gait" else FOR_HANDS
+        )
     networks = [ensure_converted(n, job.weights_dir, job.progress) for n in pretrained_for(stages)]
     recipe = [make.__name__, _crops_for(job), stages, [folder.name for folder in networks]]
     kind = hashlib.sha256(json.dumps(recipe, sort_keys=True).encode()).hexdigest()[:12]

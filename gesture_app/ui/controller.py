@@ -8,8 +8,9 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from gesture_app.core.errors import UserError, explain
-from gesture_app.core.finding import NONE
+from gesture_app.core.finding import NONE, PALM_PRINT
 from gesture_app.core.frame import Frame
+from gesture_app.core.profiles import remember_profile, switch_profile
 from gesture_app.core.progress import Progress
 from gesture_app.core.remark import Priority
 from gesture_app.core.settings import Settings, SettingsFile
@@ -28,6 +29,7 @@ from gesture_app.live.loop import LiveLoop
 from gesture_app.media.cameras import list_cameras
 from gesture_app.media.sources import is_stream, resolve_source, stream_name
 from gesture_app.models.card import read_card
+from gesture_app.models.exchange import delete_palms
 from gesture_app.models.lessons import Lesson
 from gesture_app.speech.phrases import ProgressPhrases, spoken
 from gesture_app.speech.speaker import Speaker
@@ -111,6 +113,30 @@ class Controller(QObject):
             self.open(value)
         elif name == "speak" and not value:
             self.speaker.stop()
+        self._settle()
+
+    def greet(self, name: str) -> None:
+        """Take up this person's settings. The palm task, which is running, needs none of them."""
+        if name != self.settings.profile:
+            switch_profile(self.settings, name)
+            self._settle()
+
+    def forget_palms(self) -> None:
+        settings = self.settings
+        try:
+            people = delete_palms()
+        except OSError as error:
+            self.failed.emit(explain(error))
+            return
+        outside = settings.models.get("palm", "")
+        settings.profile, settings.profiles = "", {}
+        self.change(
+            "models", {task: name for task, name in settings.models.items() if task != "palm"}
+        )
+        left = f" The folder {outside} is yours to delete." if Path(outside).is_absolute() else ""
+        self.told.emit(f"Deleted the palms and profiles of {people} people.{left}")
+
+    def _settle(self) -> None:
         self.settings_changed.emit()
         try:
             self.file.save(self.settings)
@@ -169,6 +195,10 @@ class Controller(QObject):
         except (UserError, OSError) as error:
             self.failed.emit(explain(error))
             return False
+        if choice.task == "palm" and lessons[0].label not in self.settings.profiles:
+            if not self.settings.profile:  # what was set up so far is the first person's own
+                remember_profile(self.settings, lessons[0].label)
+            self.greet(lessons[0].label)
         if self.choice_of(choice.task).folder == choice.folder:
             self.use_model(choice.task, folder.name)
         return True
@@ -257,6 +287,9 @@ class Controller(QObject):
             case Recognised(reading) if self.is_teaching:
                 event = Recognised(Reading(reading.hands))
             case Recognised(reading):
+                for found in reading.committed:
+                    if found.kind == PALM_PRINT and found.sure:  # first, to greet in their voice
+                        self.greet(found.label)
                 self.teller.remark(reading.remarks)
                 if reading.tone and self.wanted:
                     self._tones.play(reading.tone)

@@ -1,5 +1,6 @@
 """One round of teaching: guided takes, each checked and saved, and then learned."""
 
+import uuid
 from collections import deque
 from collections.abc import Sequence
 from functools import partial
@@ -24,6 +25,7 @@ _WORDS_A_SECOND = 2.8
 _HOW = {
     "letters": ("Hold the shape up to the camera.", "Turn your hand a little."),
     "signs": ("Start with your hands down, and sign once at Go.", "Once more."),
+    "palm": ("Hold one open palm flat to the camera, close and still.", "Again."),
     "scene": (
         "Put it on a plain surface, and point the camera at it from two hands away.",
         "Turn it, or aim from another side.",
@@ -39,6 +41,8 @@ class Prompt(NamedTuple):
 
 def prompts_to_teach(task: str, label: str) -> list[Prompt]:
     first, later = _HOW.get(task, _HOW["letters"])
+    if task == "palm":
+        return [Prompt(label, first, 2), Prompt(label, later, 0), Prompt(label, later, 0)]
     return [
         Prompt(label, f"Take {n} of {TAKES}. {first if n == 1 else later}")
         for n in range(1, TAKES + 1)
@@ -127,8 +131,12 @@ class LessonRound(QObject):
         """On the recognition thread."""
         studied, kind = study(task, frames), self._choice.task
         is_other = studied.looks_like not in ("", label)
+        if is_other and kind == "palm":
+            raise UserError(f"That palm is already enrolled, as {studied.looks_like}.")
         if is_other and label in self._known and not self._failures:
             raise UserError(f"That looked like {studied.looks_like}.")  # a second try is believed
+        if kind == "palm":  # only the template is kept, and never a picture
+            return Lesson(label, uuid.uuid4().hex[:16], studied.rows), studied.looks_like
         take = save_take(kind, label, self._choice.settings.profile, frames, kind == "signs")
         return Lesson(label, take.folder.name, studied.rows), studied.looks_like
 

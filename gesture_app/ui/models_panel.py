@@ -87,6 +87,9 @@ class ModelsPanel(QWidget):
         """Returns the task that was using the model, or ""."""
         models = self._controller.settings.models
         task = next((task for task, name in models.items() if name == old), "")
+        for kept in self._controller.settings.profiles.values():
+            theirs = kept.get("models", {})
+            theirs.update({each: new or each for each, name in theirs.items() if name == old})
         if task:
             self._controller.change("models", {**models, task: new or task})
         return task

@@ -22,6 +22,7 @@ from gesture_app.ui.widgets import STRETCH, Choice, button, card, column, label,
 
 _THRESHOLDS = ("min_confidence", "hold_s", "pause_s")
 _FACINGS = [("Ask me", ""), ("Toward me", "user"), ("Away from me", "away")]
+_HANDS = [("Whichever is raised", ""), ("Left", "left"), ("Right", "right")]
 _OUTPUTS = [("This app's voice", "voice"), ("My screen reader", "screen reader")]
 _TALK = [
     (title, talk)
@@ -53,6 +54,12 @@ class SettingsTab(QWidget):
             STRETCH,
         )
         networks = card("Pretrained networks", weights_buttons, self._weights)
+        self._profile = label(look="muted", wrap=True)
+        palms = card(
+            "Palms",
+            row(button("Delete all palms", controller.forget_palms), STRETCH),
+            self._profile,
+        )
         voice = _form(
             "Voice",
             ("Voice", self._choice("voice", "Voice", self._voices)),
@@ -69,6 +76,7 @@ class SettingsTab(QWidget):
         confidence.setSpecialValueText("The model's own")
         spelling = _form(
             "Spelling",
+            ("Dominant hand", self._choice("dominant_hand", "Dominant hand", lambda: _HANDS)),
             ("Confidence needed", confidence),
             (
                 "Hold a letter for",
@@ -90,7 +98,9 @@ class SettingsTab(QWidget):
             ("Speak of", self._choice("talk", "Speak of", lambda: _TALK)),
             ("", self._switch("guess_gender", "Guess gender from faces")),
         )
-        halves = row(column(camera, voice, networks, STRETCH), column(seeing, spelling, STRETCH))
+        halves = row(
+            column(camera, voice, networks, palms, STRETCH), column(seeing, spelling, STRETCH)
+        )
         halves.setStretch(0, 1)
         halves.setStretch(1, 1)
         self.setLayout(column(halves, card("Models", self.models)))
@@ -112,6 +122,10 @@ class SettingsTab(QWidget):
             return
         for refresh in self._refreshers:
             refresh()
+        person = self._controller.settings.profile
+        self._profile.setText(
+            f"These are {person}'s settings." if person else "Nobody has been greeted."
+        )
         chosen = self._controller.settings.weights_dir
         self._weights.setText(chosen or "Downloaded once, then kept in the cache.")
 

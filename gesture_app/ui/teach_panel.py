@@ -27,6 +27,7 @@ _KINDS = {
     "digits": "A handshape, among the digits",
     "signs": "A moving sign",
     "scene": "An object",
+    "palm": "My palm, to be greeted by",
 }
 _TAKE = Qt.ItemDataRole.UserRole
 

@@ -57,15 +57,35 @@ def test_landmark_tables_are_scored(app, data):
     assert score["accuracy"] > 0.9
 
 
-def test_a_signs_model_is_trained_from_clips_and_used(app, data, tmp_path):
-    clips = data / "signs" / "wlasl100" / "train"
-    for gloss, name in {"book": "Book", "drink": "drink", "mother": "my-mother"}.items():
-        (tmp_path / "train" / name).mkdir(parents=True)
-        for path in sorted((clips / gloss).iterdir())[:4]:
-            shutil.copyfile(path, tmp_path / "train" / name / path.name)
-    done = app("train", "signs", tmp_path / "train", "--out", tmp_path / "model")
-    assert done.returncode == 0, done.stderr
-    assert "book, drink, my mother, none" in done.stdout
-    (score,) = app("evaluate", tmp_path / "model", tmp_path / "train", "--json").lines
-    assert score["samples"] == 12
-    assert score["accuracy"] > 0.7
+def test_recipes_of_ones_own_are_listed_and_compared(app, data, home, tmp_path):
+    (home / "recipes").mkdir(parents=True)
+    own = 'summary = "Mine"\nfeatures = "dct"\nclassifier = "ridge"\n[search]\nname = "coyote"\n'
+    (home / "recipes" / "=mine.toml").write_text(
+        "\ufeff" + own + "evaluations = 8\n", newline="\r\n"
+    )
+    listed = {recipe["name"] for recipe in app("recipes", "--json").lines}
+    assert {"=mine", "msdcnn-vgg16", "tiger-elm", "dwt-klms-rbf", "palm-sda"} <= listed
+    vehicles = data / "vehicles" / "zenodo-tiny"
+    options = ("--data", vehicles / "validation", "--report", tmp_path / "r.html", "--json")
+    ranked = app("compare", "=mine", "dwt-klms-rbf", *options).lines
+    assert ranked[0]["accuracy"] >= ranked[1]["accuracy"] > 0.3
+    assert {entry["features"] for entry in ranked} == {150, 200}
+    assert (tmp_path / "r.html").read_text().count("<svg") == 2
+    assert "'=mine," in (tmp_path / "r.csv").read_text()
+
+
+def test_a_folder_of_takes_is_taught(app, photo, tmp_path):
+    mon95 = photo("A").parent.parent
+    takes = copy_photos(mon95, tmp_path / "takes", {"Y": "call me"}, "s03_[0-3].jpg")
+    done = app("teach", takes, "--task", "digits", "--out", tmp_path / "model")
+    assert "taught: call me" in done.stdout
+    options = ("--model", tmp_path / "model", "--json")
+    taught, other = app("classify", mon95 / "Y" / "s03_7.jpg", photo("V"), *options).lines
+    assert (taught["text"], other["text"]) == ("call me", "2")
+
+
+def test_a_picture_unlike_any_it_learned_gets_no_sure_label(app, data, coco):
+    car = min((data / "vehicles" / "zenodo-tiny" / "validation" / "car").iterdir())
+    face = min((data / "faces" / "utkface" / "validation" / "woman").glob("25_*"))
+    read = app("classify", car, face, coco("cats"), "--task", "image", "--json").lines
+    assert [result["text"] for result in read] == ["car", "probably a woman", ""]

@@ -228,3 +228,26 @@ def test_models_are_renamed_exported_deleted_restored_and_imported(
     )
     user.press(window, "Import")
     assert own_models() == ["Zoë's", "Zoë's 2"]
+
+
+def test_a_palm_is_enrolled_greeted_and_deleted(start, user, show, teach, qtbot, data, home):
+    hands = data / "palms" / "11k-hands"
+    ana, ben = (sorted((hands / name).iterdir()) for name in ("0000008_left", "0000010_right"))
+    window = start()
+    settings = window.controller.settings
+    window.controller.switch_to("palm")
+    for name, photos, voice in (("Ana", ana, "Low"), ("Ben", ben, "High")):
+        show(window, photos[0])
+        assert teach(window, name) == f"Learned “{name}”."
+        window.controller.change("voice", voice)
+    assert "already enrolled, as Ben" in teach(window, "Cy")
+    spoken(window).clear()
+    show(window, ana[1])
+    user.wait(lambda: "Hello, Ana" in spoken(window))
+    assert (settings.profile, settings.voice) == ("Ana", "Low")
+    assert list_takes() == ([], []) and own_models() == ["my palm"]
+    qtbot.keyClick(window, "3", CTRL)
+    user.press(window, "Delete all palms")
+    assert (
+        not list(home.rglob("*.safetensors")) and "Ana" not in (home / "settings.json").read_text()
+    )

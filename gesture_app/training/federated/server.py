@@ -61,7 +61,11 @@ def serve(plan: Plan, out: Path, progress: Progress, tell: Callable[[str], None]
         while done < plan.rounds and manager.wait_for(1, timeout=_REJOIN_S):
             progress("Rounds", done, plan.rounds)
             averaged, sites = _round(manager, weights, {**task, "round": done})
-            tell(f"Round {done + 1}: {sites} sites" if sites else "No site finished the round")
+            tell(
+                f"Round {done + 1}: {sites} site{'s' * (sites > 1)}"
+                if sites
+                else "No site finished the round"
+            )
             weights, done = averaged, done + 1
         load_weights(network, weights)
         card, files = learner.package(network.eval(), labels, shape)
