@@ -13,7 +13,8 @@ from gesture_app.training.federated.keys import key_for
 
 
 @pytest.fixture
-def launch(weights):
+def launch(weights, monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")  # the sites share two cores
     with contextlib.ExitStack() as stack:
 
         def start(*arguments):

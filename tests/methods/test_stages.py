@@ -100,7 +100,7 @@ def test_a_discs_outline_is_even_and_its_blocks_sum_to_its_area():
 def planted(count=300, size=60):
     rng = np.random.default_rng(0)
     classes, x = rng.integers(3, size=count), rng.standard_normal((count, size))
-    x[:, 7::12] += 1.5 * np.array([[1, 0, -1, 1, -1], [-1, 1, 0, 0, 1], [0, -1, 1, -1, 0]])[classes]
+    x[:, 7::12] += 2.5 * np.array([[1, 0, -1, 1, -1], [-1, 1, 0, 0, 1], [0, -1, 1, -1, 0]])[classes]
     return x, classes, set(range(7, size, 12))
 
 

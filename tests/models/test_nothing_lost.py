@@ -129,7 +129,7 @@ def test_a_damaged_or_newer_take_is_told_of_and_harms_no_other():
     (damaged.folder / "take.json").write_text("[]")
     (newer.folder / "take.json").write_text(json.dumps({"format_version": 99}))
     takes, problems = list_takes()
-    assert takes == [good] and sorted("newer" in line for line in problems) == [False, True]
+    assert takes == [good] and sorted("Upgrade" in line for line in problems) == [False, True]
     assert {sample.label for sample in read_dataset(good.folder.parent)} == {"../x"}
 
 
