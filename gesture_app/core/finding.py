@@ -11,7 +11,7 @@ WORD = "word"
 """The kind of the finding that ends a spelled word."""
 
 SIGN, OBJECT, FACE, TEXT = "sign", "object", "face", "text"
-PALM_PRINT = "palm"
+PALM_PRINT, GAIT = "palm", "gait"
 WRITTEN = ("letter", "digit", WORD, SIGN)
 """The kinds that enter a transcript."""
 
@@ -54,6 +54,8 @@ class Finding:
         """What to write on its box."""
         if self.kind == FACE:
             return f"probably a {self.label}" if self.sure else "person"
+        if self.kind == GAIT:
+            return f"The walk looks {self.label}" if self.sure else "Not sure how the walk looks"
         if self.appearance:
             return f"probably a {self.appearance.label}"
         return self.label if self.sure else f"{self.label}?"

@@ -20,7 +20,7 @@ from gesture_app.live.events import (
 )
 from gesture_app.live.mailbox import Mailbox
 from gesture_app.media.sources import Source
-from gesture_app.tasks.protocol import Reading, Task
+from gesture_app.tasks.protocol import Task, ending
 
 LoadTask = Callable[[Progress], Task]
 _CLOSING_S = 6.0  # over the longest that opening a stream can block
@@ -96,7 +96,7 @@ class LiveLoop:
                     self._listener(Answered(partial(item.then, self._answer(item))))
                     continue
                 if self._task:
-                    self._listener(Recognised(Reading(committed=self._task.finish(), is_end=True)))
+                    self._listener(Recognised(ending(self._task.finish())))
                 if isinstance(item, SourceChanged):
                     self._listener(item)
                 elif not isinstance(item, _Break):

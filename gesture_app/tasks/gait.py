@@ -9,7 +9,7 @@ import numpy as np
 
 from gesture_app.core.boxes import box_around
 from gesture_app.core.errors import UnreadableError, UserError
-from gesture_app.core.finding import Box, Finding
+from gesture_app.core.finding import GAIT, Box, Finding
 from gesture_app.core.frame import Frame
 from gesture_app.core.motion import Motion
 from gesture_app.core.remark import Priority, Remark
@@ -102,10 +102,6 @@ def strides_in(
         raise UnreadableError(reason)
 
 
-def words_for(found: Finding) -> str:
-    return f"The walk looks {found.label}"
-
-
 class GaitTask:
     def __init__(self, model: PictureModel, networks: BodyNetworks) -> None:
         self._model, self._networks = model, networks
@@ -139,7 +135,7 @@ class GaitTask:
             return Answer("", [], error.sentence)
         finally:
             self._begin()
-        return Answer(words_for(found) * found.sure, [found])
+        return Answer(found.caption * found.sure, [found])
 
     def update(self, frame: Frame) -> Reading:
         window, now_s = self._window, frame.time_s
@@ -155,7 +151,7 @@ class GaitTask:
         reading, found = self._reading(), self._shown
         if found and found.sure and found.label != self._told and now_s - self._told_s >= _QUIET_S:
             self._told, self._told_s = found.label, now_s
-            return replace(reading, committed=[found], remarks=[Remark(words_for(found))])
+            return replace(reading, committed=[found], remarks=[Remark(found.caption)])
         if self._hint and self._hint != self._told and now_s - self._hint_s >= _HINT_S:
             self._told, self._told_s = self._hint, -math.inf
             return replace(reading, remarks=[Remark(self._hint, Priority.HINT)])
@@ -191,9 +187,8 @@ class GaitTask:
         found = self._shown
         if not found:
             return Reading(hint=self._hint.capitalize())
-        overview = words_for(found) if found.sure else "Not sure how the walk looks"
-        return Reading(guesses=[replace(found, box=self._window.box)], overview=overview)
+        return Reading(guesses=[replace(found, box=self._window.box)], overview=found.caption)
 
     def _judge(self, chances: np.ndarray, box: Box | None, start_s: float, end_s: float) -> Finding:
         (best, *others), sure = self._model.rank(chances)
-        return Finding("gait", *best, sure, box, float(start_s), float(end_s), tuple(others))
+        return Finding(GAIT, *best, sure, box, float(start_s), float(end_s), tuple(others))

@@ -139,9 +139,9 @@ def _seeing(
     look: Callable[[Frame], list[Finding]],
     narrator: Narrator,
     nothing: str,
-    needs_steady: bool = False,
+    **when: bool,
 ) -> Task:
-    pace = Pace(_LIVE_PACE_S if choice.keeps_pace else _FILE_PACE_S, needs_steady)
+    pace = Pace(_LIVE_PACE_S if choice.keeps_pace else _FILE_PACE_S, **when)
     return SeeingTask(
         look, narrator, nothing, pace, lambda: choice.settings.camera_faces, choice.keeps_pace
     )
@@ -191,7 +191,11 @@ def _scene(choice: TaskChoice, threads: int) -> Task:
 def _image(choice: TaskChoice, threads: int) -> Task:
     model = PictureModel(choice.folder, choice.only, choice.settings.weights_dir, threads)
     return _seeing(
-        choice, partial(look_at, model), LabelNarrator(choice.settings), "not sure what this is"
+        choice,
+        partial(look_at, model),
+        LabelNarrator(choice.settings),
+        "not sure what this is",
+        skips_covered=False,
     )
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from gesture_app.core.finding import OBJECT, Finding
+from gesture_app.core.finding import OBJECT, WRITTEN, Finding
 from gesture_app.core.frame import Frame
 from gesture_app.core.motion import Motion
 from gesture_app.core.remark import Remark, Tone
@@ -69,6 +69,12 @@ class Task(Protocol):
         """End the video: commit what is pending, and be ready for another."""
 
 
+def ending(pending: list[Finding]) -> Reading:
+    """What follows the last frame. A finding that no transcript takes is said."""
+    remarks = [Remark(found.caption) for found in pending if found.kind not in WRITTEN]
+    return Reading(committed=pending, remarks=remarks, is_end=True)
+
+
 def read_frames(task: Task, frames: Iterable[Frame], on_frame: OnFrame) -> Iterator[Reading]:
     """A reading for each frame, and one for the end. The task is finished however it stops."""
     try:
@@ -78,4 +84,4 @@ def read_frames(task: Task, frames: Iterable[Frame], on_frame: OnFrame) -> Itera
             yield reading
     finally:
         pending = task.finish()
-    yield Reading(committed=pending, is_end=True)
+    yield ending(pending)

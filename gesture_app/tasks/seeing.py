@@ -46,10 +46,12 @@ class Narrator(Protocol):
 
 
 class Pace(NamedTuple):
-    """The least time between looks, and whether a look needs the camera held still."""
+    """When to look: the least time between looks, whether the camera must be held still, and
+    whether to pass over a picture that seems to be of a covered lens."""
 
     every_s: float
     needs_steady: bool = False
+    skips_covered: bool = True
 
 
 class SeeingTask:
@@ -144,7 +146,8 @@ class SeeingTask:
     def _examine(self, frame: Frame) -> tuple[list[Finding], str]:
         trouble = trouble_with(frame.image_bgr)
         try:
-            return [] if trouble == COVERED else self._look(frame), trouble
+            is_skipped = trouble == COVERED and self._pace.skips_covered
+            return [] if is_skipped else self._look(frame), trouble
         except UnreadableError as error:
             return [], trouble if trouble not in ("", BLURRED) else str(error)
 

@@ -1,5 +1,6 @@
 """Arrays extracted from a file, kept by its content so that a second run starts at once."""
 
+import contextlib
 import hashlib
 import io
 import threading
@@ -9,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+from gesture_app.core.errors import UserError
 from gesture_app.core.paths import cache_dir
 from gesture_app.core.storage import write_atomically
 
@@ -32,5 +34,6 @@ def cached(path: Path, kind: str, extract: Callable[[int], Arrays]) -> Arrays:
         arrays = extract(int(digest, 16))
     packed = io.BytesIO()
     np.savez_compressed(packed, allow_pickle=False, **arrays)
-    write_atomically(stored_at, packed.getvalue())
+    with contextlib.suppress(UserError):  # a full disk costs the cache, and no sample
+        write_atomically(stored_at, packed.getvalue(), private=True)
     return arrays

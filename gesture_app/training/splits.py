@@ -78,7 +78,9 @@ def hold_out(samples: Sequence[Sample]) -> tuple[set[Sample], str]:
         elif not signers[0]:
             held.update(_highest_numbered(members))
             ways.add(_without_signers(members))
-    if not held:
+    left = {sample.label for sample in samples if sample not in held}
+    # People who share a computer each record labels of their own.
+    if not held or any(sample.take and sample.label not in left for sample in held):
         return set(
             _highest_numbered(samples)
         ), f"{_without_signers(samples)}, one signer on both sides"

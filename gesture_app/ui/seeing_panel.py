@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QGridLayout, QLineEdit, QListWidget,
 from gesture_app.core.errors import UserError
 from gesture_app.core.frame import Frame
 from gesture_app.core.settings import Talk
-from gesture_app.live.events import Captured, Event, Recognised, SourceChanged
+from gesture_app.live.events import Captured, Event, Recognised, SourceChanged, SourceState
 from gesture_app.media.images import from_pixels
 from gesture_app.perception.light import colour_in_middle, light_in
 from gesture_app.speech.phrases import spelled
@@ -37,7 +37,7 @@ class SeeingPanel(QWidget):
         self._controller, self._teller = controller, controller.teller
         self._frame: Frame | None = None
         self._reading = Reading()
-        self._asked = False
+        self._asked = self._has_ended = False
         answers = [
             button("1  Toward me", partial(self._set_facing, "user")),
             button("2  Away from me", partial(self._set_facing, "away")),
@@ -132,10 +132,14 @@ class SeeingPanel(QWidget):
         self._controller.stop()
         if self._controller.settings.task != task:
             self._controller.switch_to(task)
+            if self._has_ended:  # a picture that was opened is to be looked at again
+                self._controller.open(self._controller.source)
         elif self._frame is None:
             self._teller.answer(_NO_PICTURE)
         else:
             self._teller.answer(self._reading.overview or self._reading.hint or "Still looking")
+            if self.question.isVisible():
+                self._teller.tell(_QUESTION)
 
     def _judge_frame(self, judge: Callable[[np.ndarray], str]) -> None:
         self._teller.answer(judge(self._frame.image_bgr) if self._frame else _NO_PICTURE)
@@ -161,8 +165,9 @@ class SeeingPanel(QWidget):
                 self._frame = frame
             case Recognised(reading) if not reading.is_end:
                 self._reading = reading
-            case SourceChanged() if event.is_outage:
-                self._frame = None
+            case SourceChanged(state):
+                self._has_ended = state == SourceState.ENDED
+                self._frame = None if event.is_outage else self._frame
 
     def _note(self, lines: list[str]) -> None:
         history = self.history

@@ -99,7 +99,7 @@ class SettingsTab(QWidget):
             ("", self._switch("guess_gender", "Guess gender from faces")),
         )
         halves = row(
-            column(camera, voice, networks, palms, STRETCH), column(seeing, spelling, STRETCH)
+            column(camera, voice, networks, STRETCH), column(seeing, spelling, palms, STRETCH)
         )
         halves.setStretch(0, 1)
         halves.setStretch(1, 1)

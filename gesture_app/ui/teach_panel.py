@@ -61,6 +61,7 @@ class TeachPanel(QWidget):
         ]
         self._for_takes[2].setToolTip("Teach this label's takes to the model now in use")
         self.preview, self._shape = Preview("Camera preview for teaching"), Chart()
+        self._shape.setFixedHeight(170)
         self._shape.hide()
         side = column(
             card("Teach", self.kind, self.name, row(*self._starts, self._stop), self._shape),

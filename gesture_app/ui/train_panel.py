@@ -5,7 +5,14 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QLineEdit, QListWidgetItem, QProgressBar, QStackedWidget, QWidget
+from PySide6.QtWidgets import (
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QProgressBar,
+    QStackedWidget,
+    QWidget,
+)
 
 from gesture_app.core.children import Message, run_child
 from gesture_app.core.errors import UserError
@@ -31,7 +38,6 @@ from gesture_app.ui.widgets import (
     card,
     column,
     label,
-    lines_list,
     page_of,
     row,
 )
@@ -58,8 +64,8 @@ class TrainPanel(QWidget):
         self.task.offer(((k.title, n) for n, k in TASKS.items() if n in RECIPES), "image")
         self.data = DataPicker()
         self.data.changed.connect(self._refresh)
-        self.recipes = lines_list("Recipes. Space ticks one for comparison")
-        self.recipes.setWordWrap(False)
+        self.recipes = QListWidget()
+        self.recipes.setAccessibleName("Recipes. Space ticks one for comparison")
         self.recipes.currentItemChanged.connect(self._refresh)
         self.recipes.itemChanged.connect(self._refresh)
         self._about = label(look="muted", wrap=True)
@@ -80,7 +86,7 @@ class TrainPanel(QWidget):
         )
 
         self.status, self._bar = (
-            label("Choose data, then Train.", "guess", wrap=True),
+            label("Choose data, then Train.", "heading", wrap=True),
             QProgressBar(textVisible=False),
         )
         self._bar.setAccessibleName("Training progress")

@@ -96,7 +96,7 @@ class Table(QTableWidget):
                 self.setItem(down, across, QTableWidgetItem(text))
         for across in range(len(headings)):
             self.resizeColumnToContents(across)
-            self.setColumnWidth(across, min(self.columnWidth(across) + 10, _WIDEST_COLUMN_PX))
+            self.setColumnWidth(across, min(self.columnWidth(across) + 4, _WIDEST_COLUMN_PX))
 
 
 def style_table(table: QTableView, name: str) -> None:

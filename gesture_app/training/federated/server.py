@@ -112,15 +112,15 @@ def _gather(manager: Any, plan: Plan, progress: Progress) -> list[dict[str, Any]
         except Exception:  # it left, or is no site of ours
             manager.unregister(site)
 
-    with ThreadPoolExecutor(_MOST_SITES) as pool:
-        asked: set[str] = set()
-        while len(present := reports.keys() & set(manager.all())) < plan.sites:
-            progress("Waiting for sites", len(present), plan.sites)
-            for name, site in list(manager.all().items()):
-                if name not in asked:
-                    asked.add(name)
-                    pool.submit(ask, site)
-            time.sleep(0.1)
+    pool, asked = ThreadPoolExecutor(_MOST_SITES), set()  # not awaited if the user gives up
+    while len(present := reports.keys() & set(manager.all())) < plan.sites:
+        progress("Waiting for sites", len(present), plan.sites)
+        for name, site in list(manager.all().items()):
+            if name not in asked:
+                asked.add(name)
+                pool.submit(ask, site)
+        time.sleep(0.1)
+    pool.shutdown()
     return [reports[name] for name in present]
 
 
