@@ -1,5 +1,6 @@
 """RapidOCR's two networks on OpenVINO: one finds lines, and the other reads them."""
 
+import math
 from typing import Any, NamedTuple
 
 import cv2
@@ -10,7 +11,7 @@ import gesture_app.runtime.network  # noqa: F401  RapidOCR must find OpenVINO's 
 
 _PAD_PX = 24  # letters that touch the edge are otherwise missed
 _LINE_PX = 48
-_LONGEST_LINE_PX = 3200
+_LONGEST_LINE_PX, _STEP = 3200, 1.05
 
 
 class Cut(NamedTuple):
@@ -67,14 +68,12 @@ class Ocr:
         crop = cv2.warpPerspective(
             image_bgr, warp, (right, bottom), None, cv2.INTER_CUBIC, cv2.BORDER_REPLICATE
         )
-        length_px = int(np.clip(cut.stretch * _LINE_PX * width / height, 2, _LONGEST_LINE_PX))
+        # In steps, because OpenVINO keeps memory for every width that it meets.
+        wanted_px = np.clip(cut.stretch * _LINE_PX * width / height, 8, _LONGEST_LINE_PX)
+        length_px = round(_STEP ** round(math.log(wanted_px, _STEP)))
         crop = cv2.resize(crop, (length_px, _LINE_PX), interpolation=cv2.INTER_AREA)
-        found = self._engine(
-            _flattened(crop) if cut.flatten_colour else crop,
-            use_det=False,
-            use_cls=False,
-            use_rec=True,
-        )
+        crop = _flattened(crop) if cut.flatten_colour else crop
+        found = self._engine(crop, use_det=False, use_cls=False, use_rec=True)
         text = "".join(getattr(found, "txts", None) or ()).strip()
         return text, float(found.scores[0]) if text else 0.0
 

@@ -68,14 +68,27 @@ class _Page:
     def __init__(self, ocr: Ocr, is_word: Callable[[str], bool], image_bgr: np.ndarray) -> None:
         self._ocr, self._is_word, self._image = ocr, is_word, image_bgr
         self._candidates: list[Line] = []
-        self._turn: int | None = None
         self._second_readings = 0
 
     def read(self) -> list[Line]:
+        """A picture that is not upright is turned, since upright lines are found best."""
+        original, long_px = self._image, max(self._image.shape[:2])
+        first_px = min(2 * long_px, max(_USUAL_PX, min(long_px, _PAGE_PX)))
+        boxes = self._ocr.find(original, first_px)
+        if turn := self._vote(boxes):
+            self._image = np.rot90(original, turn).copy()
+            boxes = self._ocr.find(self._image, first_px)
+        lines = self._read_upright(boxes)
+        for done in range(turn):
+            height_px = self._image.shape[done % 2]
+            for line in lines:
+                x, y = line.corners_px.T.copy()
+                line.corners_px[:] = np.column_stack([height_px - y, x])
+        return lines
+
+    def _read_upright(self, first_boxes: Sequence[np.ndarray]) -> list[Line]:
         image, long_px = self._image, max(self._image.shape[:2])
-        self._consider(
-            self._ocr.find(image, min(2 * long_px, max(_USUAL_PX, min(long_px, _PAGE_PX))))
-        )
+        self._consider(first_boxes)
         self._consider(self._ocr.find(image, min(long_px, _LARGE_PRINT_PX)))
         self._consider(self._ocr.find(_equalised(image), min(2 * long_px, _USUAL_PX)))
         self._consider(self._find_small_print())
@@ -84,11 +97,8 @@ class _Page:
         return self._chosen()
 
     def _consider(self, boxes: Sequence[np.ndarray]) -> None:
-        if boxes and self._turn is None:
-            self._turn = self._vote(boxes)
         known = [line for line in self._chosen() if line.confidence >= _CLEAR]
-        for box in boxes:
-            corners = np.roll(box, -(self._turn or 0), axis=0)
+        for corners in boxes:
             if any(_is_within(corners, line.corners_px) for line in known):
                 continue
             turns = (0, 1, 3) if aspect_of(corners) < 1 / _TALL else (0,)

@@ -25,7 +25,7 @@ def _download(wanted: Pretrained, report: Callable[[str, int, int], None]) -> Pa
             super().__init__(*args, **{**options, "disable": False})
 
         def display(self, *args: Any, **options: Any) -> None:
-            if self.unit == "B" and (self.total or 0) > 10**6:
+            if self.unit == "B" and (self.total or 0) > max(self.n, 10**6):
                 report(f"Downloading the {wanted.role}", int(self.n), int(self.total))
 
     try:

@@ -69,7 +69,7 @@ def ensure_converted(
         )
     if found := find_converted(wanted, weights_dir):
         return found
-    stage = f"Preparing the {wanted.role}"
+    stage = f"Fetching the {wanted.role}"
     while not _converting.acquire(timeout=0.2):
         progress(stage, 0, 1)
     try:

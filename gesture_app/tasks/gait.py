@@ -1,7 +1,7 @@
 """The `gait` task: an impression of how a walk looks."""
 
 import math
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
@@ -24,6 +24,8 @@ _WINDOW_S, _FIRST_S, _EVERY_S, _GAP_S = 2.0, 1.3, 0.5, 0.3
 _IN_VIEW = 0.5
 _QUIET_S, _HINT_S = 5.0, 2.0
 _NOBODY, _PARTLY = "nobody is in view", "nobody is walking with their whole body in view"
+
+Stride = tuple[np.ndarray, tuple[float, float], Box | None]
 
 
 class WalkWindow:
@@ -75,22 +77,23 @@ def strides_in(
     frames: Iterable[Frame],
     describe: Callable[[Subject], np.ndarray],
     on_frame: Callable[[Frame], None] = lambda frame: None,
-) -> Iterable[tuple[np.ndarray, tuple[float, float], Box | None]]:
+) -> Iterable[Stride]:
     """The features, time and place of each stretch of walking in a clip; or else the reason."""
-    judged_s, reason, found = -math.inf, _NOBODY, False
+    judged_s, found = -math.inf, False
+    reasons: Counter[str] = Counter()
 
-    def attempt() -> Iterable[tuple[np.ndarray, tuple[float, float], Box | None]]:
-        nonlocal reason, found
+    def attempt() -> Iterable[Stride]:
+        nonlocal found
         try:
             yield window.features(describe), window.span_s, window.box
             found = True
         except UnreadableError as error:
-            reason = reason if str(error) == _NOBODY else str(error)
+            reasons[str(error)] += reasons.pop("", 0)
 
     for frame in frames:
         window.update(frame)
         on_frame(frame)
-        reason = _PARTLY if reason == _NOBODY and window.box else reason
+        reasons[window.trouble] += 1  # by frames; "" counts those that are not yet judged
         start_s, end_s = window.span_s
         is_ripe = end_s - start_s >= _WINDOW_S - _GAP_S or (window.trouble and end_s > start_s)
         if is_ripe and end_s - judged_s >= _EVERY_S:
@@ -99,7 +102,10 @@ def strides_in(
     if window.span_s[1] - judged_s >= _EVERY_S:
         yield from attempt()
     if not found:
-        raise UnreadableError(reason)
+        of_people = (
+            reason for reason, frames in reasons.most_common() if frames and reason != _NOBODY
+        )
+        raise UnreadableError(next(of_people, _NOBODY) or NO_STRIDE)
 
 
 class GaitTask:

@@ -147,7 +147,7 @@ def time_per_sample(choice: TaskChoice, samples: Sequence[Sample]) -> float | No
         began_s = time.perf_counter()
         if not _answer(task, sample).error:
             times_s.append(time.perf_counter() - began_s)
-        if sum(times_s) > _TIMING_S:
+        if sum(times_s[1:]) > _TIMING_S:  # the first pays for warming up
             break
     return round(1000 * float(np.median(times_s)), 1) if times_s else None
 

@@ -64,7 +64,8 @@ def read_recipe(path: Path) -> Recipe:
         return _parse(path.stem, tomllib.loads(read_text(path)))
     except tomllib.TOMLDecodeError as error:
         raise UserError(
-            f"{path} is not valid TOML: {error}. Use straight quotes around text."
+            f'{path} is not valid TOML: {error}. Write each line as name = "text" or name = 1, '
+            "with straight quotes and plain spaces."
         ) from error
     except ValueError as error:
         raise UserError(f"{path}: {error}.") from error
