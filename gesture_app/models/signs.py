@@ -17,7 +17,7 @@ from gesture_app.models.ranking import OFF_TO_NONE, Answers
 from gesture_app.runtime.network import load_onnx
 
 CLASSIFIER, SPOTTER, EXAMPLES = "classifier.onnx", "spotter.onnx", "examples.npz"
-# A taught sign's logit is a line in its cosine to the takes, chosen on glosses left out of
+# A taught sign's logit is a line in its cosine to the takes, checked on glosses left out of
 # training.
 _TAUGHT_SLOPE, _TAUGHT_ZERO = 24.0, 0.2
 _SAME_SIGN = 0.7

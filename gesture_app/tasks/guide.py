@@ -20,6 +20,7 @@ _LOST_S, _REMIND_S, _SEARCH_REMIND_S = 1.0, 2.5, 8.0
 _SLOWEST_BEEP_S, _FASTEST_BEEP_S = 0.7, 0.18
 _BEEPS_ON_TARGET_S = 2.0
 
+_MISTYPED = 88  # percent alike
 _OTHER_NAMES = {
     "bike": "bicycle",
     "fridge": "refrigerator",
@@ -40,12 +41,12 @@ def findable_as(typed: str, labels: Sequence[str]) -> str:
         if form in by_gloss:
             return by_gloss[form]
     by_word = [label for gloss, label in by_gloss.items() if bare == gloss.split()[-1]]
-    near = process.extractOne(bare, list(by_gloss), scorer=fuzz.ratio, score_cutoff=88)
-    if len(by_word) == 1 or near:
-        return by_word[0] if len(by_word) == 1 else by_gloss[near[0]]  # type: ignore[index]
-    examples = by_word or [
-        by_gloss[match[0]] for match in process.extract(bare, list(by_gloss), limit=3)
-    ]
+    if len(by_word) == 1:
+        return by_word[0]
+    nearest = process.extract(bare, list(by_gloss), scorer=fuzz.ratio, limit=3)
+    if nearest and nearest[0][1] >= _MISTYPED:
+        return by_gloss[nearest[0][0]]
+    examples = by_word or [by_gloss[gloss] for gloss, *_ in nearest]
     raise UserError(f"“{typed}” is not a thing that can be found. Try {' or '.join(examples)}.")
 
 

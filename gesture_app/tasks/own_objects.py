@@ -20,8 +20,8 @@ from gesture_app.perception.regions import Region
 _PATCH_PX, _CELLS, _CLOSE_PX, _WIDTH = 14, 32, 168, 384
 _MIDDLE, _RIM = 0.16, 0.42  # from the picture's centre, as shares of its sides
 _STANDS_OUT, _FEWEST_CELLS = 0.12, 3
-_WORTH_A_LOOK, _OF_THE_PEAK, _MOST_LOOKS = 0.45, 0.72, 3
-_FAINT, _SURE = 0.45, 0.6  # cosines of the close look
+_WORTH_A_LOOK, _OF_THE_PEAK, _MOST_LOOKS = 0.35, 0.72, 3
+_FAINT, _SURE = 0.35, 0.5  # cosines of the close look; lower ones named things wrongly
 
 
 class OwnObjects:
