@@ -28,7 +28,9 @@ def pasted(thing, backdrop, side_px, at_px, rng):
     move = cv2.getRotationMatrix2D(middle.tolist(), turn, zoom)
     move[:, 2] += at_px - middle
     lit = cv2.convertScaleAbs(thing, alpha=rng.uniform(0.7, 1.2))
-    return Frame(cv2.warpAffine(lit, move, (640, 480), backdrop.copy(), borderMode=cv2.BORDER_TRANSPARENT))
+    return Frame(
+        cv2.warpAffine(lit, move, (640, 480), backdrop.copy(), borderMode=cv2.BORDER_TRANSPARENT)
+    )
 
 
 def main() -> None:
@@ -46,7 +48,9 @@ def main() -> None:
         for take in range(4):
             cloth = np.full((480, 640, 3), rng.integers(90, 200), np.uint8)
             try:
-                rows = study(task, [pasted(thing, cloth, rng.uniform(200, 300), (320, 240), rng)]).rows
+                rows = study(
+                    task, [pasted(thing, cloth, rng.uniform(200, 300), (320, 240), rng)]
+                ).rows
                 lessons.append(Lesson(f"my {kind}", f"{kind}{take}", rows))
             except UserError as error:
                 print(f"  a take of {kind} was refused: {error}")
@@ -60,9 +64,13 @@ def main() -> None:
         at_px = rng.uniform((110, 110), (530, 370))
         box = (*(at_px - side_px / 2), side_px, side_px)
         named = task.read_photo(pasted(things[label], backdrop, side_px, at_px, rng)).guesses
-        hits = [f.label == label and overlap(f.box, box) > 0.15 for f in named if f.is_named and f.sure]
+        hits = [
+            f.label == label and overlap(f.box, box) > 0.15 for f in named if f.is_named and f.sure
+        ]
         found, false = found + any(hits), false + hits.count(False)
-    print(f"Found in {found} of {len(others)} photos; a taught name was given wrongly {false} times")
+    print(
+        f"Found in {found} of {len(others)} photos; a taught name was given wrongly {false} times"
+    )
 
 
 if __name__ == "__main__":

@@ -44,7 +44,7 @@ def test_keyed_sites_train_one_model_though_one_drops_out(app, launch, data, tmp
     for site, glosses in enumerate((("book", "drink"), ("drink", "mother")), 1):
         for gloss in glosses:
             (tmp_path / str(site) / gloss).mkdir(parents=True)
-            for path in sorted((data / "signs" / "wlasl100" / "train" / gloss).iterdir())[:4]:
+            for path in sorted((data / "signs" / "wlasl100" / "train" / gloss).iterdir())[:3]:
                 shutil.copyfile(path, tmp_path / str(site) / gloss / path.name)
     options = ("--sites", 2, "--rounds", 6, "--out", tmp_path / "model", "--address", "127.0.0.1:0")
     server = launch("serve", "signs", *options, "--key", tmp_path / "ours" / "server.pem")

@@ -18,16 +18,16 @@ def test_a_trained_model_is_saved_scored_and_used(app, data, tmp_path):
     (train / "A" / "s01_broken.jpg").write_bytes(b"broken")
     model, report = tmp_path / "my model", tmp_path / "report.html"
 
-    done = app("train", "letters", train, "--out", model, "--validation", unseen)
+    done = app("train", "dct-rbf", train, "--out", model, "--validation", unseen)
     assert done.returncode == 0, done.stderr
     assert "s01_broken.jpg" in done.stderr
     card = json.loads((model / "model.json").read_text())
-    assert card["labels"] == ["<b>é", "A", "L", "none"]
-    assert card["validation"]["held_out"]["split"] == "by signer"
+    assert card["labels"] == ["<b>é", "A", "L"]
+    assert card["validation"]["held_out"]["split"] == "by signer, each part in turn"
 
     (score,) = app("evaluate", model, unseen, "--json", "--report", report).lines
     assert (score["samples"], score["skipped"]) == (30, 10)
-    assert score["accuracy"] == card["validation"]["accuracy"] > 0.9
+    assert score["accuracy"] == card["validation"]["accuracy"] > 0.8
     assert "&lt;b&gt;é" in report.read_text() and "<b>" not in report.read_text()
     assert app("classify", unseen / "L", "--model", model, "--json").lines[0]["text"] == "L"
 

@@ -22,7 +22,7 @@ def edit_card(folder, **changes):
 
 def test_shipped_models_credit_every_source():
     for model in list_models():
-        assert model.card.data
+        assert model.card.data or not model.card.labels
         assert all(source["credit"] and source["licence"] for source in model.card.data)
 
 

@@ -37,7 +37,7 @@ def controls(node):
 
 def on_focus(event):
     if event.detail1 and event.source.getRoleName() not in ("list item", "table cell", "page tab"):
-        focused.append(describe(event.source))
+        focused.append(event.source)
 
 
 def press(key):
@@ -50,9 +50,10 @@ def press(key):
 def walk(window, *keys):
     for key in keys:
         press(key)
-    stops = []
-    while (stop := press("Tab")) and stop["name"] != "Sections" and len(stops) < 99:
-        stops.append(stop)
+    nodes = []
+    while (node := press("Tab")) is not None and describe(node)["top"] and len(nodes) < 99:
+        nodes.append(node)  # until the tabs at the top come round again
+    stops = list(map(describe, nodes))  # all at once, since the page scrolls as it is walked
     return {"controls": [c for child in window for c in controls(child)], "stops": stops}
 
 
