@@ -19,6 +19,11 @@ def cache_dir() -> Path:
     return platformdirs.user_cache_path(_APP, appauthor=False)
 
 
+def unpacked_dir() -> Path:
+    """Where zipped data sets are unpacked."""
+    return cache_dir() / "unpacked"
+
+
 def shipped_dir(name: str) -> Path:
     """`assets` or `trained`: inside the package in a wheel, beside it in a checkout."""
     package = Path(__file__).resolve().parent.parent

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from gesture_app.core.archives import unpack
 from gesture_app.core.errors import UserError
+from gesture_app.core.paths import unpacked_dir
 from gesture_app.core.storage import draft_path, drafted, write_atomically
 from gesture_app.models.card import CARD_NAME, WEIGHT_SUFFIXES, read_card, weight_files
 from gesture_app.models.library import list_models, own_models_dir
@@ -74,6 +75,7 @@ def delete_model(folder: Path) -> Callable[[], Path]:
 
 def delete_palms() -> int:
     """Delete every enrolment for good, those in the bin too. Returns how many people they held."""
+    shutil.rmtree(unpacked_dir(), ignore_errors=True)  # they may have been enrolled from a zip
     people = set()
     for path in list(own_models_dir().rglob(CARD_NAME)):
         with contextlib.suppress(UserError):

@@ -17,7 +17,7 @@ from gesture_app.core.finding import NONE
 from gesture_app.core.frame import Frame
 from gesture_app.core.labels import label_of
 from gesture_app.core.motion import Motion
-from gesture_app.core.paths import cache_dir
+from gesture_app.core.paths import unpacked_dir
 from gesture_app.core.progress import Progress, silent
 from gesture_app.core.storage import drafted
 from gesture_app.core.tables import read_table
@@ -96,7 +96,7 @@ def _unpacked(archive: Path, progress: Progress) -> Path:
     """In the cache, which keeps the latest few."""
     with archive.open("rb") as file:
         digest = hashlib.file_digest(file, "sha256").hexdigest()[:24]
-    parent = cache_dir() / "unpacked"
+    parent = unpacked_dir()
     if not (parent / digest).is_dir():
         for old in sorted(parent.glob("[!.]*"), key=lambda p: -p.stat().st_mtime)[_KEPT_ARCHIVES:]:
             shutil.rmtree(old, ignore_errors=True)

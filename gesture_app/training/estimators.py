@@ -13,6 +13,7 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.neural_network import MLPClassifier
 from sklearn.svm import SVC
 
+from gesture_app.core.errors import UserError
 from gesture_app.core.progress import Progress
 from gesture_app.core.workers import CORES
 from gesture_app.methods import classifiers, selectors
@@ -128,7 +129,13 @@ def fit_classifier(
 ) -> Classifier:
     if stage["name"] not in NETWORKS:
         with warnings.catch_warnings(action="ignore"):  # an iteration limit is a budget here
-            return Classifier(layers_of(make_classifier(stage).fit(x, classes)))
+            try:
+                return Classifier(layers_of(make_classifier(stage).fit(x, classes)))
+            except ValueError as error:
+                raise UserError(
+                    f"{stage['name']} could not be fitted ({str(error).splitlines()[0]}). Give "
+                    "each label more samples, or choose another recipe."
+                ) from error
     from gesture_app.methods.networks import build_network, fit_network  # torch is slow to import
 
     network = build_network(dict(stage), x.shape[-1], classes.max() + 1)

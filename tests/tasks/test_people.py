@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
-from gesture_app.core.errors import UnreadableError
+from gesture_app.core.errors import UnreadableError, UserError
 from gesture_app.core.frame import Frame
 from gesture_app.core.profiles import switch_profile
 from gesture_app.core.progress import silent
@@ -120,3 +120,12 @@ def test_the_stride_of_a_made_up_walker_is_timed():
     )
     with pytest.raises(UnreadableError, match="sitting"):
         stride_s(walker(1.2, thigh=0.1))
+
+
+def test_too_few_walks_for_the_classifier_get_a_message(data, tmp_path):
+    clips = read_dataset(data / "gait" / "ewalk")
+    few = [
+        clip for label in ("sad", "angry") for clip in [c for c in clips if c.label == label][:2]
+    ]
+    with pytest.raises(UserError, match="more samples"):
+        train_model(RECIPES["gait"], "gait", Data(few, []), tmp_path / "m", Settings(), silent)
