@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -22,3 +23,8 @@ class Frame:
         """The original's width and height."""
         height, width = self.image_bgr.shape[:2]
         return width * self.scale, height * self.scale
+
+
+def nearest_frames(times: ArrayLike, wanted: np.ndarray) -> np.ndarray:
+    """For each wanted time, the index of the nearest of `times`."""
+    return np.asarray(np.abs(wanted[:, None] - np.asarray(times)).argmin(axis=1))

@@ -33,7 +33,8 @@ class Recorder:
     def update(self, frame: Frame) -> list[Frame] | None:
         """The take, once it is whole."""
         timing, now_s = self._timing, frame.time_s
-        resized = self._frames and fitted(frame).image_bgr.shape != self._frames[0].image_bgr.shape
+        kept = fitted(frame) if self._frames else None
+        resized = kept and kept.image_bgr.shape != self._frames[0].image_bgr.shape
         if not 0 <= now_s - self._last_s < 1 or resized:  # the first frame, or another source's
             self._began_s, self._frames = now_s, []
         self._last_s = now_s
@@ -43,7 +44,7 @@ class Recorder:
             self.cue = str(left) if left <= timing.beats else ""
             return None
         self.cue = "Go" if timing.moving else "Hold"
-        self._frames.append(fitted(frame))
+        self._frames.append(kept or fitted(frame))
         if -until_s < timing.length_s:
             return None
         if timing.moving:

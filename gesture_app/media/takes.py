@@ -14,7 +14,7 @@ import cv2
 import numpy as np
 
 from gesture_app.core.errors import UserError
-from gesture_app.core.frame import Frame
+from gesture_app.core.frame import Frame, nearest_frames
 from gesture_app.core.paths import home_dir
 from gesture_app.core.storage import drafted, write_atomically
 from gesture_app.media.images import read_image, to_jpeg
@@ -94,7 +94,7 @@ def _write_clip(path: Path, frames: Sequence[Frame], times_s: list[float]) -> No
     size_px = frames[0].image_bgr.shape[1::-1]
     ticks_s = np.arange(int(times_s[-1] * _CLIP_FPS) + 1) / _CLIP_FPS
     writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"mp4v"), _CLIP_FPS, size_px)
-    for nearest in np.abs(ticks_s[:, None] - times_s).argmin(axis=1):
+    for nearest in nearest_frames(times_s, ticks_s):
         writer.write(frames[nearest].image_bgr)
     writer.release()
     # The writer never reports a full disk, so ask the file.

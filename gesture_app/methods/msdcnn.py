@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 
 
-def _convolution(inputs: int, outputs: int, kernel: int = 3, stride: int = 1) -> nn.Sequential:
+def convolution(inputs: int, outputs: int, kernel: int = 3, stride: int = 1) -> nn.Sequential:
     return nn.Sequential(
         nn.Conv2d(inputs, outputs, kernel, stride, kernel // 2, bias=False),
         nn.BatchNorm2d(outputs),
@@ -17,7 +17,7 @@ class MultiScaleBlock(nn.Module):
 
     def __init__(self, channels: int) -> None:
         super().__init__()
-        self.scales = nn.ModuleList(_convolution(channels, channels // 3, k) for k in (3, 5, 7))
+        self.scales = nn.ModuleList(convolution(channels, channels // 3, k) for k in (3, 5, 7))
 
     def forward(self, maps: Tensor) -> Tensor:
         return maps + torch.cat([scale(maps) for scale in self.scales], dim=1)
@@ -29,17 +29,17 @@ class MSDCNN(nn.Module):
     def __init__(self, classes: int) -> None:
         super().__init__()
         self.shallow = nn.Sequential(
-            _convolution(2, 16, stride=2),
-            _convolution(16, 32, stride=2),
-            _convolution(32, 64, stride=2),
+            convolution(2, 16, stride=2),
+            convolution(16, 32, stride=2),
+            convolution(32, 64, stride=2),
         )
         self.deep = nn.Sequential(
-            _convolution(2, 16, kernel=5, stride=2),
-            _convolution(16, 24, stride=2),
+            convolution(2, 16, kernel=5, stride=2),
+            convolution(16, 24, stride=2),
             MultiScaleBlock(24),
-            _convolution(24, 48, stride=2),
+            convolution(24, 48, stride=2),
             MultiScaleBlock(48),
-            _convolution(48, 64),
+            convolution(48, 64),
         )
         # Pooled to 4x4 rather than to a point: where a finger is tells letters apart.
         self.classifier = nn.Sequential(

@@ -1,5 +1,6 @@
 """Networks that take a recipe's features in place of a classifier, and their training."""
 
+import itertools
 import threading
 from collections.abc import Callable
 from typing import Any
@@ -10,7 +11,7 @@ from torch import Tensor, nn
 
 from gesture_app.core.progress import Progress
 from gesture_app.methods.fitting import WHOLE, Batch, Part, fit
-from gesture_app.methods.msdcnn import MSDCNN
+from gesture_app.methods.msdcnn import MSDCNN, convolution
 
 _VGG_WIDTH, _VGG_CELLS = 512, 9
 _seeding = threading.Lock()
@@ -34,14 +35,6 @@ class FlatMsdcnn(nn.Module):
         return logits
 
 
-def _unit(inputs: int, outputs: int, kernel: int, stride: int = 1) -> nn.Sequential:
-    return nn.Sequential(
-        nn.Conv2d(inputs, outputs, kernel, stride, kernel // 2, bias=False),
-        nn.BatchNorm2d(outputs),
-        nn.ReLU(),
-    )
-
-
 class VggHead(nn.Module):
     """What the MSDCNN's VGG-16 form adds to the frozen backbone: conv6 to conv11.
 
@@ -52,11 +45,13 @@ class VggHead(nn.Module):
         super().__init__()
         widths = [1024, 512, 256, 256, 256]
         self.blocks = nn.ModuleList(
-            [nn.Sequential(_unit(_VGG_WIDTH, 1024, 3), _unit(1024, 1024, 1))]
+            [nn.Sequential(convolution(_VGG_WIDTH, 1024, 3), convolution(1024, 1024, 1))]
         )
-        for before, after in zip(widths, widths[1:], strict=False):  # noqa: RUF007
+        for before, after in itertools.pairwise(widths):
             self.blocks.append(
-                nn.Sequential(_unit(before, after // 2, 1), _unit(after // 2, after, 3, 2))
+                nn.Sequential(
+                    convolution(before, after // 2, 1), convolution(after // 2, after, 3, 2)
+                )
             )
         pooled = _VGG_WIDTH + sum(widths)
         self.classifier = nn.Sequential(

@@ -21,6 +21,11 @@ class Region(NamedTuple):
     angle: float = 0.0
     mirrored: bool = False
 
+    @property
+    def corners_px(self) -> np.ndarray:
+        """(2, 2): the top left and the bottom right, ignoring rotation."""
+        return np.asarray(np.add(self[:2], [[-self.side_px / 2], [self.side_px / 2]]))
+
     def to_frame(self, crop_side_px: int) -> np.ndarray:
         """The (2, 3) affine map from pixels of the crop to pixels of the frame."""
         step = self.side_px / crop_side_px

@@ -10,7 +10,7 @@ import numpy as np
 from gesture_app.core.boxes import box_around
 from gesture_app.core.errors import UnreadableError, UserError
 from gesture_app.core.finding import GAIT, Box, Finding
-from gesture_app.core.frame import Frame
+from gesture_app.core.frame import Frame, nearest_frames
 from gesture_app.core.motion import Motion
 from gesture_app.core.remark import Priority, Remark
 from gesture_app.methods.describers import Subject
@@ -68,7 +68,7 @@ class WalkWindow:
         if not self._keeps_pictures:
             return describe(Subject.of_walk(walk))
         wanted_s = np.linspace(max(times_s[0], times_s[-1] - period_s), times_s[-1], WALK_PICTURES)
-        nearest = np.abs(wanted_s[:, None] - walk.times_s).argmin(axis=1)
+        nearest = nearest_frames(times_s, wanted_s)
         return np.array([describe(Subject.of_picture(pictures[index])) for index in nearest])
 
 

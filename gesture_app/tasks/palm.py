@@ -54,11 +54,8 @@ class PalmLook:
         seen, region = sight(*self._networks, frame.image_bgr)
         if seen.palm is None:
             raise UnreadableError("show an open palm beside your face")
-        corners_px = (
-            np.add(region[:2], [[-region.side_px / 2], [region.side_px / 2]]) if region else None
-        )
         found = self._identify(seen)
-        return [found if corners_px is None else replace(found, box=box_around(corners_px, frame))]
+        return [replace(found, box=box_around(region.corners_px, frame)) if region else found]
 
     def study(self, frames: Sequence[Frame]) -> Study:
         try:

@@ -52,8 +52,7 @@ class FaceLook:
 
     def _judge(self, frame: Frame, portrait: Portrait) -> Finding:
         (best, *others), sure = self._model.judge(region_subject(frame.image_bgr, portrait.region))
-        x, y, side_px = portrait.region[:3]
-        box = box_around(np.add((x, y), [[-side_px / 2], [side_px / 2]]), frame)
+        box = box_around(portrait.region.corners_px, frame)
         return Finding(FACE, *best, sure and portrait.clear, box, alternatives=tuple(others))
 
 

@@ -4,7 +4,7 @@ from collections import deque
 
 import numpy as np
 
-from gesture_app.core.frame import Frame
+from gesture_app.core.frame import Frame, nearest_frames
 from gesture_app.methods.describers import Subject
 from gesture_app.perception.hand import Hand
 from gesture_app.perception.regions import Region, whole_frame
@@ -43,6 +43,6 @@ class SignPictures:
             self._pictures.popleft()
 
     def between(self, start_s: float, end_s: float, steps: int) -> list[Subject]:
-        times_s = np.array([time_s for time_s, _ in self._pictures])
-        nearest = np.abs(np.linspace(start_s, end_s, steps)[:, None] - times_s).argmin(axis=1)
+        times_s = [time_s for time_s, _ in self._pictures]
+        nearest = nearest_frames(times_s, np.linspace(start_s, end_s, steps))
         return [Subject.of_picture(self._pictures[index][1]) for index in nearest]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from gesture_app.core.frame import nearest_frames
 from gesture_app.methods.steps import centres
 from gesture_app.training.sign_corpus import Take
 
@@ -39,7 +40,7 @@ def _right_handed(take: Take) -> np.ndarray:
     for hand in steps.swapaxes(0, 1):
         seen = np.flatnonzero(np.isfinite(hand[:, 0, 0]))
         if len(seen) > len(steps) / 3 and centres(hand[seen])[:, 1].min() < _IDLE_DEPTH:
-            hands.append(hand[seen[np.abs(seen - wanted[:, None]).argmin(axis=1)]])
+            hands.append(hand[seen[nearest_frames(seen, wanted)]])
     hands.sort(key=lambda hand: centres(hand)[:, 1].mean())
     track = np.full((STEPS, 2, 21, 2), np.nan, np.float32)
     for slot, hand in enumerate(hands):

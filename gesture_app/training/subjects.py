@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 
 from gesture_app.core.errors import UserError, explain
+from gesture_app.core.frame import nearest_frames
 from gesture_app.core.workers import map_on_cores
 from gesture_app.media.images import read_image
 from gesture_app.media.videos import Clip
@@ -105,7 +106,7 @@ def _signs(job: Job, describe: Describe) -> Extractor:
             raise UserError("No hands were seen in it. Film it again, closer.")
         cut, pictures = cut_lone_sign(motion), SignPictures(np.inf)
         wanted_s = np.linspace(cut.start_s, cut.end_s, SIGN_PICTURES)
-        needed = set(np.abs(wanted_s[:, None] - motion.times_s).argmin(axis=1).tolist())
+        needed = set(nearest_frames(motion.times_s, wanted_s).tolist())
         for number, frame in zip(range(max(needed) + 1), Clip(sample.path), strict=False):
             if number in needed:
                 pictures.add(frame, motion.face[number])
