@@ -9,10 +9,10 @@ import tempfile
 import time
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.common import DATA, print_machine
+from benchmarks.screen import wait
 from gesture_app.core.settings import Settings, SettingsFile
 from gesture_app.live.events import Captured, Recognised
 from gesture_app.ui.app import open_window
@@ -34,12 +34,6 @@ SHOT_S = 3
 class TimedVoice(RecordingVoice):
     def say(self, text, settings, cut):
         self.spoken.append((time.monotonic(), text))
-
-
-def wait(seconds: float) -> None:
-    loop = QEventLoop()
-    QTimer.singleShot(round(1000 * seconds), loop.quit)
-    loop.exec()
 
 
 def main() -> None:

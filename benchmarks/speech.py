@@ -10,7 +10,8 @@ from benchmarks.common import print_machine
 from gesture_app.core.settings import Settings
 from gesture_app.speech.speaker import Speaker
 from gesture_app.speech.voice import SystemVoice
-from tests.helpers import VirtualSpeaker, wait_until
+from tests.helpers import wait_until
+from tests.sound import VirtualSpeaker
 
 
 def time_once(speaker: Speaker, output: VirtualSpeaker) -> tuple[float, float]:

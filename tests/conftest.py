@@ -11,7 +11,8 @@ from gesture_app.core.settings import Settings
 from gesture_app.perception.search import HandFinder
 from gesture_app.runtime.weights import ensure_weights
 from gesture_app.tasks.catalogue import choose
-from tests.helpers import ROOT, VirtualSpeaker, ffmpeg
+from tests.helpers import ROOT, ffmpeg
+from tests.sound import VirtualSpeaker
 from tests.staging import stage
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)

@@ -1,9 +1,10 @@
-"""Running a job in a child process that can be ended at any moment."""
+"""Running a job in a child process that can be ended at any moment. Messages are JSON lines."""
 
 import contextlib
 import json
 import os
 import queue
+import signal
 import subprocess
 import sys
 import threading
@@ -13,66 +14,77 @@ from typing import Any
 from gesture_app.core.errors import UserError, explain
 
 _TICK_S = 0.2
+
 Message = dict[str, Any]
 Send = Callable[[Message], None]
 
 
-def run_child(module: str, request: Message, what: str) -> Generator[Message, None, None]:
-    """The messages of a module that calls `serve`, and `{}` whenever it is quiet for a moment.
+class ChildDiedError(UserError):
+    """A child process ended without a word. A fresh one may work."""
 
-    Closing the iterator kills the child. Its error, or its death, is raised as a `UserError`.
-    """
-    with start(python_command(module)) as child:
-        lines: queue.SimpleQueue[str] = queue.SimpleQueue()
-        listener = threading.Thread(
-            target=relay, args=(child, lines), name="gesture-app-child", daemon=True
+
+class Child:
+    """`what` names it to the user. `send` may be called from any thread."""
+
+    def __init__(self, command: Sequence[str], what: str) -> None:
+        self._what = what
+        self._process = subprocess.Popen(
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=None if os.environ.get("GESTURE_APP_DEBUG") else subprocess.DEVNULL,
+            text=True,
+            start_new_session=True,  # Ctrl+C spares it, and its own children can die with it
         )
-        listener.start()
+        self._sending = threading.Lock()
+        self._lines: queue.SimpleQueue[str] = queue.SimpleQueue()
+        self._relay = threading.Thread(target=self._listen, name="gesture-app-child", daemon=True)
+        self._relay.start()
+
+    def send(self, message: Message) -> None:
+        with self._sending, contextlib.suppress(OSError, ValueError):  # `receive` tells of death
+            print(json.dumps(message), file=self._process.stdin, flush=True)
+
+    def receive(self, timeout_s: float = _TICK_S) -> Message:
+        """Its next message, or `{}` if it is quiet. Its error, or its death, is raised."""
         try:
-            with contextlib.suppress(OSError):  # a dead child shows in its answers
-                print(json.dumps(request), file=child.stdin, flush=True)
-            while True:
-                try:
-                    line = lines.get(timeout=_TICK_S)
-                except queue.Empty:
-                    yield {}
-                    continue
-                if not line.endswith("\n"):
-                    raise UserError(
-                        f"{what} was stopped from outside, perhaps for lack of memory. "
-                        "Nothing was lost. Close other programs and try again."
-                    )
-                message = json.loads(line)
-                if "error" in message:
-                    raise UserError(message["error"])
-                if "finished" in message:
-                    return
-                yield message
-        finally:
-            child.kill()
-            listener.join()
+            line = self._lines.get(timeout=timeout_s)
+        except queue.Empty:
+            return {}
+        if not line.endswith("\n"):
+            raise ChildDiedError(
+                f"{self._what} was stopped from outside, perhaps for lack of memory. "
+                "Nothing was lost. Close other programs and try again."
+            )
+        message: Message = json.loads(line)
+        if "error" in message:
+            raise UserError(message["error"])
+        return message
+
+    def close(self) -> None:
+        with contextlib.suppress(OSError), self._process:
+            if sys.platform == "win32":
+                self._process.kill()
+            else:
+                os.killpg(self._process.pid, signal.SIGKILL)
+            self._relay.join()
+
+    def _listen(self) -> None:
+        for line in self._process.stdout or ():
+            self._lines.put(line)
+        self._lines.put("")
 
 
 def python_command(module: str) -> tuple[str, ...]:
     return sys.executable, "-P", "-m", module
 
 
-def start(command: Sequence[str]) -> "subprocess.Popen[str]":
-    return subprocess.Popen(
-        command,
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=None if os.environ.get("GESTURE_APP_DEBUG") else subprocess.DEVNULL,
-        text=True,
-        start_new_session=True,  # so that Ctrl+C spares it, and its own children can die with it
-    )
-
-
-def relay(child: "subprocess.Popen[str]", lines: "queue.SimpleQueue[str]") -> None:
-    """Pass on the child's lines, then "" when it ends."""
-    for line in child.stdout or ():
-        lines.put(line)
-    lines.put("")
+def run_child(module: str, request: Message, what: str) -> Generator[Message, None, None]:
+    """The messages of a module that calls `serve`. Closing the iterator kills the child."""
+    with contextlib.closing(Child(python_command(module), what)) as child:
+        child.send(request)
+        while "finished" not in (message := child.receive()):
+            yield message
 
 
 def answer_channel() -> Send:
@@ -87,18 +99,25 @@ def answer_channel() -> Send:
     return send
 
 
-def serve(job: Callable[[Message, Send], None]) -> None:
-    """In the child: run the one request. It ends with its parent, however that ends."""
-    send, request = answer_channel(), json.loads(sys.stdin.readline())
+def serve(job: Callable[[Message, Send], None], hear: Send = lambda message: None) -> None:
+    """In the child: run the first request, while `hear` takes any that follow.
+
+    It ends with its parent, however that ends.
+    """
+    # Not `sys.stdin`, whose lock a waiting thread would hold when the interpreter exits.
+    send, requests = answer_channel(), map(json.loads, os.fdopen(os.dup(0), "rb", buffering=0))
+    first = next(requests)
 
     def end_with_parent() -> None:
-        while os.read(0, 1):
-            pass
-        os._exit(1)
+        try:
+            for request in requests:
+                hear(request)
+        finally:
+            os._exit(1)
 
     threading.Thread(target=end_with_parent, daemon=True).start()
     try:
-        job(request, send)
+        job(first, send)
         send({"finished": True})
     except Exception as error:
         send({"error": explain(error)})

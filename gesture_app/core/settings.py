@@ -16,6 +16,7 @@ CHOICES = {
     "camera_faces": ("", "user", "away"),
     "output": ("voice", "screen reader"),
     "dominant_hand": ("", "left", "right"),
+    "whisper": ("tiny", "base", "small"),
 }
 PERSONAL = (
     "models",
@@ -34,6 +35,7 @@ RANGES: dict[str, tuple[float, float]] = {
     "hold_s": (0.1, 1.5),
     "pause_s": (0.5, 5.0),
     "talk": (0, 3),
+    "text_pt": (12, 60),
 }
 
 
@@ -70,6 +72,10 @@ class Settings:
     profile: str = ""  # whose settings these are, once a palm has been recognised
     profiles: dict[str, dict[str, Any]] = field(default_factory=dict)  # name -> PERSONAL settings
     dominant_hand: str = ""  # the one that spells when both are up; empty for the higher
+    conversation: bool = False  # whether it is on show; the microphone always starts off
+    confirm: bool = False  # signed words wait in the editor until Enter
+    text_pt: int = 26
+    whisper: str = "base"
 
 
 class SettingsFile:

@@ -5,8 +5,10 @@ import os
 import shutil
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+
+import filelock
 
 from gesture_app.core.errors import UserError
 
@@ -16,6 +18,27 @@ _ABANDONED_S = 24 * 3600
 def draft_path(path: Path) -> Path:
     """A hidden, unused name beside `path`, from which a rename is atomic."""
     return path.with_name(f".{uuid.uuid4().hex}.part")
+
+
+@contextlib.contextmanager
+def locked(folder: Path, while_waiting: Callable[[], None] = lambda: None) -> Iterator[None]:
+    """Keep other threads, and other copies of the app, from changing `folder` meanwhile.
+
+    The system lets go of the lock when its process dies.
+    """
+    lock = filelock.FileLock(folder / ".lock")
+    while not lock.is_locked:
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            lock.acquire(timeout=0.2)
+        except filelock.Timeout:
+            while_waiting()
+        except OSError as error:
+            raise _unwritable(folder, error) from error
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 @contextlib.contextmanager
@@ -82,7 +105,11 @@ def write_atomically(path: Path, content: bytes | str, private: bool = False) ->
         finally:
             draft.unlink(missing_ok=True)
     except (OSError, ValueError) as error:
-        raise UserError(
-            f"Could not write {path}: {getattr(error, 'strerror', error)}. "
-            "Choose a file in a folder you can write to, or free some disk space."
-        ) from error
+        raise _unwritable(path, error) from error
+
+
+def _unwritable(path: Path, error: Exception) -> UserError:
+    return UserError(
+        f"Could not write {path}: {getattr(error, 'strerror', error)}. "
+        "Free some disk space, or use a folder that you can write to."
+    )

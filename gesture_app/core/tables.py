@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from gesture_app.core.errors import UserError
 
 MAX_TEXT_BYTES = 200_000_000
 _DELIMITERS = ",;\t|"
+_QUOTED = re.compile(r'"([^"]|"")*"')
 _HEADER_WITHIN_LINES = 20
 
 
@@ -26,13 +28,29 @@ def read_text(path: Path) -> str:
     return text
 
 
+def read_lines(path: Path) -> list[str]:
+    """One item a line. Blank lines, and a spreadsheet's quotes and empty cells, are dropped."""
+    lines = (line.strip().rstrip(_DELIMITERS).strip() for line in read_text(path).splitlines())
+    items = (
+        line[1:-1].replace('""', '"').strip() if _QUOTED.fullmatch(line) else line for line in lines
+    )
+    return [item for item in items if item]
+
+
+def lines_text(items: Iterable[str]) -> str:
+    """What `read_lines` gives back unchanged."""
+    return "".join(
+        '"{}"\n'.format(item.replace('"', '""'))
+        if item.endswith((*_DELIMITERS, '"'))
+        else f"{item}\n"
+        for item in items
+    )
+
+
 def read_labels(path: Path) -> list[str]:
-    """One label a line. Blank lines and spreadsheets' quotes and separators are dropped."""
-    lines = (line.strip().rstrip(_DELIMITERS).strip('"') for line in read_text(path).splitlines())
-    labels = [line.strip() for line in lines if line.strip()]
-    if not labels:
-        raise UserError(f"{path} lists no labels. Write one label on each line.")
-    return labels
+    if labels := read_lines(path):
+        return labels
+    raise UserError(f"{path} lists no labels. Write one label on each line.")
 
 
 def read_table(path: Path, required: Sequence[str]) -> list[tuple[int, dict[str, str]]]:

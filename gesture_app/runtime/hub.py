@@ -4,21 +4,20 @@ import contextlib
 import hashlib
 import json
 import re
-import threading
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from gesture_app.core.children import run_child
 from gesture_app.core.errors import UserError
 from gesture_app.core.progress import Progress, silent
-from gesture_app.core.storage import drafted
+from gesture_app.core.storage import drafted, locked
 from gesture_app.runtime.weights import weights_folder
 
 NETWORK, FACTS = "network.xml", "network.json"
 DETECTOR, BACKBONE, MAPS = "object detector", "image backbone", "image network"
+SPEECH, TOKENIZER, MEL_FILTERS = "speech recogniser", "tokenizer.json", "mel.npy"
 _VERSION = 1  # raise it when conversion changes what a network gives
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
-_converting = threading.Lock()
 
 
 class Pretrained(NamedTuple):
@@ -54,6 +53,10 @@ def find_converted(wanted: Pretrained, weights_dir: str = "") -> Path | None:
     return None
 
 
+def damaged_network(folder: Path) -> UserError:
+    return UserError(f"{folder} is damaged. Delete it to have it made again.")
+
+
 def read_facts(folder: Path) -> dict[str, Any]:
     """What conversion noted: labels, and how pictures are to be prepared."""
     return dict(json.loads((folder / FACTS).read_text("utf-8")))
@@ -70,12 +73,8 @@ def ensure_converted(
     if found := find_converted(wanted, weights_dir):
         return found
     stage = f"Fetching the {wanted.role}"
-    while not _converting.acquire(timeout=0.2):
-        progress(stage, 0, 1)
-    try:
+    with locked(weights_folder(), lambda: progress(stage, 0, 1)):
         return find_converted(wanted) or _convert(wanted, stage, progress)
-    finally:
-        _converting.release()
 
 
 def _convert(wanted: Pretrained, stage: str, progress: Progress) -> Path:

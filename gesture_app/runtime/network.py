@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 
 from gesture_app.core.errors import UserError
+from gesture_app.runtime.hub import damaged_network
 
 # OpenVINO reports usage through this module, and stays quiet when it cannot be imported.
 sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
@@ -89,9 +90,7 @@ class ConvertedNetwork:
         try:
             model = _core().read_model(path)
         except RuntimeError as error:
-            raise UserError(
-                f"{path.parent} is damaged. Delete it to have it made again."
-            ) from error
+            raise damaged_network(path.parent) from error
         self._request = _compile(model, fast_precision(), threads).create_infer_request()
 
     def run(self, picture_bgr: np.ndarray) -> list[np.ndarray]:
@@ -104,13 +103,16 @@ def convert_and_save(network: Any, example: Any, path: Path) -> None:
     ov.save_model(ov.convert_model(network, example_input=example, input=[1, 3, -1, -1]), path)
 
 
-def load_onnx(path: Path, tap_width: int = 0) -> Network:
+def load_onnx(path: Path, tap_width: int = 0, first_shape: tuple[int, ...] = ()) -> Network:
     """Load a self-contained ONNX file at full precision.
 
     With `tap_width`, the vectors of that width from which the logits are made are outputs too.
+    `first_shape` fixes the first input's, where the file leaves it open.
     """
     try:
         model = _core().read_model(path.read_bytes())
+        if first_shape:
+            model.reshape({0: list(first_shape)})
         logits = list(model.output(0).partial_shape)
         for step in model.get_ordered_ops() if tap_width else ():
             is_last = (

@@ -17,10 +17,12 @@ _TRIES = 3
 
 
 class SpeechState(NamedTuple):
-    """What is being said now, and why the last attempt made no sound. Either may be empty."""
+    """What is being said now, why the last attempt made no sound, and the words that it was for.
+    Any may be empty."""
 
     saying: str = ""
     problem: str = ""
+    unsaid: str = ""
 
 
 class Speaker:
@@ -85,7 +87,8 @@ class Speaker:
     def _run(self) -> None:
         while utterance := self._next():
             self._report(SpeechState(utterance.text, self.state.problem))
-            self._report(SpeechState(problem=self._speak(utterance.text)))
+            problem = self._speak(utterance.text)
+            self._report(SpeechState("", problem, utterance.text if problem else ""))
         self.voice.close()
 
     def _next(self) -> Utterance | None:

@@ -1,17 +1,12 @@
 """A voice that can be cut off at any moment, because it lives in another process."""
 
 import contextlib
-import json
-import os
-import queue
-import signal
-import sys
 import threading
 import time
 from collections.abc import Sequence
-from typing import Any, Protocol
+from typing import Protocol
 
-from gesture_app.core.children import python_command, relay, start
+from gesture_app.core.children import Child, ChildDiedError, Message, python_command
 from gesture_app.core.errors import UserError
 from gesture_app.core.settings import Settings
 
@@ -40,13 +35,13 @@ class SystemVoice:
         self.names: Sequence[str] = ()
         self._command = command
         self._patience_s = patience_s
-        self._engine: _Engine | None = None
+        self._engine: Child | None = None
 
     def say(self, text: str, settings: Settings, cut: threading.Event) -> None:
         speaking_s = 60 * len(text) / _CHARACTERS_PER_WORD / settings.rate_wpm
         request = {name: getattr(settings, name) for name in ("voice", "rate_wpm", "volume")}
         if self._engine is None:
-            self._engine = _Engine(self._command)
+            self._engine = Child(self._command, "Speech")
             hello = self._await(self._engine, 2 * self._patience_s, cut)
             if hello is None:
                 return
@@ -61,43 +56,16 @@ class SystemVoice:
 
     def close(self) -> None:
         if self._engine:
-            self._engine.kill()
+            self._engine.close()
             self._engine = None
 
-    def _await(
-        self, engine: "_Engine", limit_s: float, cut: threading.Event
-    ) -> dict[str, Any] | None:
+    def _await(self, engine: Child, limit_s: float, cut: threading.Event) -> Message | None:
         deadline_s = time.monotonic() + limit_s
-        while not cut.is_set() and time.monotonic() < deadline_s:
-            with contextlib.suppress(queue.Empty):
-                if line := engine.answers.get(timeout=0.01):
-                    return dict(json.loads(line))
-                break
+        with contextlib.suppress(ChildDiedError):
+            while not cut.is_set() and time.monotonic() < deadline_s:
+                if answer := engine.receive(0.01):
+                    return answer
         self.close()  # pyttsx3's own stop() cannot cut a sound that is playing
         if cut.is_set():
             return None
         raise VoiceHungError("The speech engine stopped answering. Try another voice.")
-
-
-class _Engine:
-    """The child process. `answers` gets its lines, then "" when it ends."""
-
-    def __init__(self, command: Sequence[str]) -> None:
-        self._process = start(command)
-        self.answers: queue.SimpleQueue[str] = queue.SimpleQueue()
-        self._listener = threading.Thread(
-            target=relay, args=(self._process, self.answers), name="gesture-app-voice", daemon=True
-        )
-        self._listener.start()
-
-    def send(self, request: dict[str, Any]) -> None:
-        with contextlib.suppress(OSError):  # a dead engine shows in its answers
-            print(json.dumps(request), file=self._process.stdin, flush=True)
-
-    def kill(self) -> None:
-        with contextlib.suppress(OSError), self._process:
-            if sys.platform == "win32":
-                self._process.kill()
-            else:
-                os.killpg(self._process.pid, signal.SIGKILL)
-            self._listener.join()

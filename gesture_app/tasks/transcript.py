@@ -1,5 +1,6 @@
 """The text that has been spelled, with undo."""
 
+import os
 import re
 from collections import deque
 
@@ -9,17 +10,25 @@ _UNDO_STEPS = 200
 
 
 class Transcript:
-    """A word is open from its first spelled letter until it is ended and spoken."""
+    """A word is open from its first spelled letter until it is ended and spoken.
+
+    The text up to `said_to` has been spoken.
+    """
 
     def __init__(self) -> None:
         self.text = ""
+        self.said_to = 0
         self._open = False
-        self._earlier: deque[tuple[str, bool]] = deque(maxlen=_UNDO_STEPS)
+        self._earlier: deque[tuple[str, bool, int]] = deque(maxlen=_UNDO_STEPS)
 
     @property
     def last_word(self) -> str:
         words = self.text.rsplit(maxsplit=1)
         return words[-1] if words else ""
+
+    @property
+    def unsaid(self) -> str:
+        return self.text[self.said_to :].strip()
 
     @property
     def is_open(self) -> bool:
@@ -73,10 +82,34 @@ class Transcript:
         if text != self.text:
             self._change(text, self._open and bool(re.fullmatch(r"\S", text[-1:])))
 
+    def note_said(self, words: str) -> None:
+        """Typing that stands before these words is still to be said, and they again with it."""
+        if self.unsaid == words.strip():
+            self.said_to = len(self.text)
+
+    def take_unsaid(self) -> str:
+        """What is still to be said. It then counts as said."""
+        words, self._open = self.unsaid, False
+        self.text += " " if self.text[-1:].strip() else ""
+        self.said_to = len(self.text)
+        return words
+
     def undo(self) -> None:
         if self._earlier:
-            self.text, self._open = self._earlier.pop()
+            self.text, self._open, self.said_to = self._earlier.pop()
 
     def _change(self, text: str, is_open: bool) -> None:
-        self._earlier.append((self.text, self._open))
+        self._earlier.append((self.text, self._open, self.said_to))
+        self.said_to = self._said_in(text)
         self.text, self._open = text, is_open
+
+    def _said_in(self, text: str) -> int:
+        """A word mended in the midst of what was said stays said. One at its end does not."""
+        said = self.text[: self.said_to]
+        if text.startswith(said):
+            return self.said_to
+        from_last_word = self.text[len(said.rstrip()) - len("".join(said.split()[-1:])) :]
+        if from_last_word and text.endswith(from_last_word) and len(said.split()) > 1:
+            return len(text) - (len(self.text) - self.said_to)
+        same = os.path.commonprefix([said, text])  # noqa: RUF071 - these are no paths
+        return len(same) - len(same.split()[-1]) if same[-1:].strip() else len(same)

@@ -23,6 +23,7 @@ def open_window(source: str | None, task: str, weights_dir: str, voice: Voice) -
     window = MainWindow(Controller(file, settings, voice))
     window.show()
     window.controller.start(source)
+    window.live.panel.phrases.reload()
     window.live.seeing.ask_facing()
     return window
 

@@ -32,12 +32,12 @@ from gesture_app.models.card import read_card
 from gesture_app.models.exchange import delete_palms
 from gesture_app.models.lessons import Lesson
 from gesture_app.speech.phrases import ProgressPhrases, spoken
-from gesture_app.speech.speaker import Speaker
 from gesture_app.speech.tones import Tones
 from gesture_app.speech.voice import Voice
 from gesture_app.tasks.catalogue import TASKS, TaskChoice, choose
 from gesture_app.tasks.protocol import Reading, Task
 from gesture_app.tasks.teaching import teach
+from gesture_app.ui.dialogue import Dialogue
 from gesture_app.ui.teller import Teller
 
 _CAMERA_POLL_MS = 3000
@@ -50,7 +50,6 @@ _ANNOUNCED = (SourceState.LOST, SourceState.RESTORED, SourceState.FAILED)
 
 class Controller(QObject):
     happened = Signal(object)  # an event of the live loop
-    speech_changed = Signal(object)
     settings_changed = Signal()
     sources_changed = Signal()
     opening = Signal()
@@ -60,7 +59,6 @@ class Controller(QObject):
     failed = Signal(str)
     _from_worker = Signal(object)
     _frame_waiting = Signal()
-    _speech_from_worker = Signal(object)
 
     def __init__(self, file: SettingsFile, settings: Settings, voice: Voice) -> None:
         super().__init__()
@@ -72,8 +70,8 @@ class Controller(QObject):
         queued = Qt.ConnectionType.QueuedConnection
         self._from_worker.connect(self._pass_on, queued)
         self._frame_waiting.connect(self._pass_on_frame, queued)
-        self._speech_from_worker.connect(self.speech_changed, queued)
-        self.speaker = Speaker(voice, settings, self._speech_from_worker.emit)
+        self.dialogue = Dialogue(voice, settings)
+        self.speaker = self.dialogue.speaker
         self.teller = Teller(self.speaker, settings)
         self.wanted = ""  # the thing being found
         self.is_teaching = False
@@ -99,7 +97,7 @@ class Controller(QObject):
     def close(self) -> None:
         self._closed = True
         self._poll.stop()
-        self.speaker.close()
+        self.dialogue.close()
         self._loop.close()
         self._tones.close()
 
@@ -112,7 +110,9 @@ class Controller(QObject):
         elif name == "source":
             self.open(value)
         elif name == "speak" and not value:
-            self.speaker.stop()
+            self.dialogue.hush()
+        elif name == "whisper":
+            self.dialogue.listen(self.dialogue.is_listening)
         self._settle()
 
     def greet(self, name: str) -> None:
@@ -223,7 +223,7 @@ class Controller(QObject):
     def stop(self) -> None:
         """Fall silent, and give up finding or teaching."""
         self.wanted = ""
-        self.speaker.stop()
+        self.dialogue.hush()
         self.stopped.emit()
 
     def open(self, source: str) -> None:
@@ -253,12 +253,8 @@ class Controller(QObject):
         except UserError as error:
             self.failed.emit(str(error))
 
-    def say(self, text: str, priority: Priority = Priority.WORD) -> None:
-        self.speaker.say(spoken(text), priority)
-
-    def say_unless_muted(self, text: str, priority: Priority = Priority.WORD) -> None:
-        if self.settings.speak and text:
-            self.say(text, priority)
+    def say(self, text: str) -> None:
+        self.speaker.say(spoken(text))
 
     def _look_for_cameras(self) -> None:
         names = [camera.name for camera in list_cameras()]

@@ -11,7 +11,7 @@ from gesture_app.media.takes import takes_dir
 from gesture_app.training.datasets import Sample, read_dataset
 from gesture_app.ui.background import Background
 from gesture_app.ui.samples_view import SamplesView
-from gesture_app.ui.widgets import announce, button, column, label, row
+from gesture_app.ui.widgets import announce, button, column, flush, label, row
 
 _NO_TAKES = "You have no takes for this task yet. Record some under Teach, or choose a folder."
 
@@ -39,8 +39,7 @@ class DataPicker(QWidget):
             button("A zip file…", self._ask_for_zip),
         )
         layout = column(sources, self.summary, self.labels)
-        layout.setContentsMargins(0, 0, 0, 0)
-        self.setLayout(layout)
+        self.setLayout(flush(layout))
 
     def set_task(self, task: str) -> None:
         self._task = task

@@ -5,7 +5,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
 from gesture_app.core.paths import shipped_dir
-from gesture_app.ui.widgets import STRETCH, column, label, row
+from gesture_app.ui.widgets import STRETCH, column, label, page_of, row
 
 
 def app_icon() -> QIcon:
@@ -24,10 +24,15 @@ class EmptyState(QFrame):
         self.bar = QProgressBar(textVisible=False)
         self.bar.setAccessibleName("Download progress")
         self.bar.hide()
-        actions = row(STRETCH, *buttons, STRETCH)
+        actions = page_of(row(STRETCH, *buttons, STRETCH))
+        self._extras = icon, actions
         layout = column(STRETCH, icon, self.title, self.advice, self.bar, actions, STRETCH)
         layout.setContentsMargins(40, 8, 40, 8)
         self.setLayout(layout)
+
+    def set_compact(self, on: bool) -> None:
+        for each in self._extras:
+            each.setVisible(not on)
 
     def say(self, title: str, advice: str = "", share_done: float | None = None) -> None:
         self.title.setText(title)

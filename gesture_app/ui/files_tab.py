@@ -32,6 +32,7 @@ from gesture_app.ui.widgets import (
     column,
     label,
     lines_list,
+    page_of,
     row,
     style_table,
 )
@@ -67,14 +68,12 @@ class FilesTab(QWidget):
         self.table, self.preview = self._make_table(), Preview("The chosen file, annotated")
         self.detail = lines_list("The result, line by line")
         self.detail.setMaximumHeight(130)
-        results, both = QWidget(), row(self.table, column(self.preview, self.detail))
-        both.setContentsMargins(0, 0, 0, 0)
+        both = row(self.table, column(self.preview, self.detail))
         both.setStretch(0, 1)
         both.setStretch(1, 1)
-        results.setLayout(both)
         self._pages = QStackedWidget()
         self._pages.addWidget(empty)
-        self._pages.addWidget(results)
+        self._pages.addWidget(page_of(both))
         self.status, self._bar = label(look="muted"), QProgressBar(textVisible=False)
         self._bar.setAccessibleName("Progress")
         self._cancel = button("Cancel", self.cancel)

@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QDialog, QWidget
 from gesture_app.ui.teller import Teller
 from gesture_app.ui.widgets import STRETCH, button, column, lines_list, row
 
+_ALSO = {"Ctrl+=": ["Ctrl++"]}
+
 
 class Key(NamedTuple):
     """One without an `action` belongs to a button, and is only listed."""
@@ -21,7 +23,8 @@ class Key(NamedTuple):
 def install(window: QWidget, keys: Sequence[Key]) -> None:
     for key in keys:
         if key.action:
-            QShortcut(QKeySequence(key.keys), window).activated.connect(key.action)
+            for keys_text in (key.keys, *_ALSO.get(key.keys, ())):
+                QShortcut(QKeySequence(keys_text), window).activated.connect(key.action)
 
 
 class KeyList(QDialog):
@@ -41,5 +44,8 @@ class KeyList(QDialog):
     def tell(self) -> None:
         self.open()
         self.list.setFocus()
-        said = (line.replace("Ctrl", "Control").replace("+", " ") for line in self._lines)
+        said = (
+            line.replace("Ctrl", "Control").replace("+-", " minus").replace("+", " ")
+            for line in self._lines
+        )
         self._teller.read_out(["Keys. Escape closes this list.", *said])

@@ -2,11 +2,12 @@
 
 import contextlib
 import time
+from functools import partial
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
-    QCheckBox,
+    QBoxLayout,
     QFileDialog,
     QInputDialog,
     QSizePolicy,
@@ -33,6 +34,7 @@ from gesture_app.tasks.catalogue import TASKS, choose
 from gesture_app.tasks.protocol import Reading
 from gesture_app.ui.chart import Chart
 from gesture_app.ui.controller import Controller
+from gesture_app.ui.conversation_panel import ConversationPanel
 from gesture_app.ui.correction import Corrector
 from gesture_app.ui.empty_state import EmptyState
 from gesture_app.ui.guesses import Guesses
@@ -50,7 +52,10 @@ from gesture_app.ui.widgets import (
     card,
     column,
     label,
+    page_of,
+    retitle,
     row,
+    switch,
 )
 
 Message = tuple[str, str, float | None]
@@ -62,9 +67,8 @@ class LiveTab(QWidget):
         self._controller = controller
         self._source = Choice("Source", self._pick_source)
         self._source.setMinimumContentsLength(18)
-        self._speak = QCheckBox("Speak")
-        self._speak.setAccessibleName("Speak aloud")
-        self._speak.clicked.connect(lambda on: controller.change("speak", on))
+        self._speak = switch("Speak", partial(controller.change, "speak"), "Speak aloud")
+        self._converse = switch("Conversation (F12)", partial(controller.change, "conversation"))
         self._switch = button("Switch", controller.switch_task)
         self.rate = label(look="muted")
         toolbar = row(
@@ -74,6 +78,7 @@ class LiveTab(QWidget):
             TaskBox(controller),
             self._switch,
             self._speak,
+            self._converse,
             STRETCH,
             self.rate,
         )
@@ -96,15 +101,14 @@ class LiveTab(QWidget):
             flexible.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self._stage.setMinimumHeight(220)
         self._reference.setMinimumHeight(125)
-        self._signing, side = QWidget(), column(card("Top guesses", self.guesses), self._reference)
+        side = column(card("Top guesses", self.guesses), self._reference)
         side.setStretch(1, 1)
-        side.setContentsMargins(0, 0, 0, 0)
-        self._signing.setLayout(side)
-        self.seeing = SeeingPanel(controller)
-        body = row(self._stage, self._signing, self.seeing)
-        for place, share in enumerate((5, 2, 2)):
-            body.setStretch(place, share)
-        page = column(toolbar, body, self.panel)
+        self._signing, self._toolbar = page_of(side), page_of(toolbar)
+        self.seeing, self.conversation = SeeingPanel(controller), ConversationPanel(controller)
+        self._body = row(self._stage, self._signing, self.seeing, self.conversation)
+        for place, share in enumerate((5, 2, 2, 8)):
+            self._body.setStretch(place, share)
+        page = column(self._toolbar, self._body, self.panel)
         page.setStretch(1, 1)
         self.setLayout(page)
 
@@ -122,20 +126,46 @@ class LiveTab(QWidget):
         self._show_settings()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.panel.fit(self.window().height())
+        self.panel.fit()
+
+    @property
+    def is_conversing(self) -> bool:
+        settings = self._controller.settings
+        return settings.conversation and not TASKS[settings.task].sees
+
+    def converse(self, on: bool = True) -> None:
+        if on and TASKS[self._controller.settings.task].sees:
+            self._controller.switch_to("letters")
+        if on != self._controller.settings.conversation:
+            self._controller.change("conversation", on)
+
+    def set_compact(self, on: bool) -> None:
+        """A small preview over the conversation, and no toolbar."""
+        way = QBoxLayout.Direction
+        self._body.setDirection(way.TopToBottom if on else way.LeftToRight)
+        self._stage.setMinimumHeight(110 if on else 220)
+        self._body.setStretch(0, 3 if on else 5)
+        self._toolbar.setVisible(not on)
+        self.empty.set_compact(on)
+        self.panel.set_compact(on)
+        retitle(self.conversation.compact, "Full size" if on else "Compact")
 
     def _show_settings(self) -> None:
         controller = self._controller
         self._source.offer(controller.sources(controller.source), controller.source)
-        self._speak.setChecked(controller.settings.speak)
-        self._switch.setText(
-            "To spelling (F2)" if controller.settings.task == "signs" else "To signs (F2)"
-        )
-        self._switch.setAccessibleName(self._switch.text())
         settings = controller.settings
+        self._speak.setChecked(settings.speak)
+        self._converse.setChecked(settings.conversation)
+        retitle(self._switch, "To spelling (F2)" if settings.task == "signs" else "To signs (F2)")
         sees = TASKS[settings.task].sees
-        for part in (self._signing, self.panel, self._switch):
+        for part in (self.panel, self._switch, self._converse):
             part.setVisible(not sees)
+        self._signing.setVisible(not (sees or self.is_conversing))
+        if self.is_conversing and self.conversation.isHidden():
+            self.panel.editor.setFocus()
+        self.conversation.setVisible(self.is_conversing)
+        if not self.is_conversing:  # nobody could read its captions
+            controller.dialogue.listen(False)
         self.seeing.setVisible(sees)
         self.preview.mirrored = controller.is_mirrored
 

@@ -10,7 +10,16 @@ from gesture_app.models import exchange
 from gesture_app.models.library import Listing, list_models, listing_of
 from gesture_app.tasks.catalogue import TASKS, check_model
 from gesture_app.ui.controller import Controller
-from gesture_app.ui.widgets import STRETCH, Table, ask_where_to_save, button, column, label, row
+from gesture_app.ui.widgets import (
+    STRETCH,
+    Table,
+    ask_where_to_save,
+    button,
+    column,
+    flush,
+    label,
+    row,
+)
 
 _HEADINGS = ("Model", "Task", "In use", "Labels", "Accuracy", "A sample", "Data", "Licence")
 
@@ -38,8 +47,7 @@ class ModelsPanel(QWidget):
         self._buttons = {text: button(text, self._guarded(act)) for text, act in actions.items()}
         self._buttons["Use a folder…"].setAccessibleName("Use a model's folder")
         layout = column(self.table, row(*self._buttons.values(), STRETCH), self.details)
-        layout.setContentsMargins(0, 0, 0, 0)
-        self.setLayout(layout)
+        self.setLayout(flush(layout))
 
     def refresh(self, select: Path | None = None) -> None:
         select = select or (self._chosen().folder if self._listings else None)

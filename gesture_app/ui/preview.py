@@ -37,7 +37,7 @@ class Preview(QWidget):
     def __init__(self, name: str) -> None:
         super().__init__()
         self.setAccessibleName(name)
-        self.setMinimumSize(280, 160)
+        self.setMinimumSize(280, 110)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.mirrored = False
         self.hint = self.cue = ""

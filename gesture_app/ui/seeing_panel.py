@@ -18,7 +18,7 @@ from gesture_app.tasks.catalogue import TASKS
 from gesture_app.tasks.guide import findable_as
 from gesture_app.tasks.protocol import Reading
 from gesture_app.ui.controller import Controller
-from gesture_app.ui.widgets import button, card, column, label, lines_list, row
+from gesture_app.ui.widgets import button, card, column, flush, label, lines_list, row
 
 _MOST_LINES = 500
 _QUESTION = "Which way does the camera face? Press 1 if toward you, like a laptop's, or 2 if away."
@@ -64,9 +64,8 @@ class SeeingPanel(QWidget):
         self.history.setMinimumHeight(40)
         self._batch_start = 0
         layout = column(self.question, asks, self.wanted, card("History", self.history))
-        layout.setContentsMargins(0, 0, 0, 0)
         layout.setStretch(3, 1)
-        self.setLayout(layout)
+        self.setLayout(flush(layout))
         self.question.hide()
         self._teller.noted.connect(self._note)
         controller.happened.connect(self._on_event)

@@ -18,10 +18,11 @@ from PySide6.QtWidgets import (
 from gesture_app.core.settings import CHOICES, RANGES, Settings
 from gesture_app.ui.controller import Controller
 from gesture_app.ui.models_panel import ModelsPanel
-from gesture_app.ui.widgets import STRETCH, Choice, button, card, column, label, row
+from gesture_app.ui.widgets import STRETCH, Choice, button, card, column, label, row, switch
 
 _THRESHOLDS = ("min_confidence", "hold_s", "pause_s")
 _FACINGS = [("Ask me", ""), ("Toward me", "user"), ("Away from me", "away")]
+_WHISPERS = [("Quickest", "tiny"), ("Usual", "base"), ("Most careful, and slow", "small")]
 _HANDS = [("Whichever is raised", ""), ("Left", "left"), ("Right", "right")]
 _OUTPUTS = [("This app's voice", "voice"), ("My screen reader", "screen reader")]
 _TALK = [
@@ -98,8 +99,14 @@ class SettingsTab(QWidget):
             ("Speak of", self._choice("talk", "Speak of", lambda: _TALK)),
             ("", self._switch("guess_gender", "Guess gender from faces")),
         )
+        conversation = _form(
+            "Conversation",
+            ("Text size", self._number("text_pt", "Text size", " points", 2)),
+            ("Captions", self._choice("whisper", "Captions", lambda: _WHISPERS)),
+        )
         halves = row(
-            column(camera, voice, networks, STRETCH), column(seeing, spelling, palms, STRETCH)
+            column(camera, voice, conversation, networks, STRETCH),
+            column(seeing, spelling, palms, STRETCH),
         )
         halves.setStretch(0, 1)
         halves.setStretch(1, 1)
@@ -108,7 +115,7 @@ class SettingsTab(QWidget):
         for signal in (
             controller.settings_changed,
             controller.sources_changed,
-            controller.speech_changed,
+            controller.dialogue.speech_changed,
         ):
             signal.connect(self._refresh)
 
@@ -143,10 +150,8 @@ class SettingsTab(QWidget):
         return box
 
     def _switch(self, name: str, title: str) -> QCheckBox:
-        box = QCheckBox(title)
-        box.setAccessibleName(title)
+        box = switch(title, partial(self._controller.change, name))
         self._refreshers.append(lambda: box.setChecked(getattr(self._controller.settings, name)))
-        box.clicked.connect(lambda on: self._controller.change(name, on))
         return box
 
     def _number(

@@ -54,6 +54,9 @@ QFrame#card {{ background: {card}; border: 1px solid {border}; border-radius: 10
 QLabel#heading {{ font-weight: 600; }}
 QLabel#muted {{ color: {muted}; }}
 QLabel#warning {{ color: {warning}; }}
+QLabel#speaking, QLabel#recording {{ border-radius: 9px; font-weight: 600; margin: 2px;
+    background: {accent}; color: {on_accent}; }}
+QLabel#recording {{ background: #b91c1c; color: white; }}
 QLabel#title {{ font-size: 18pt; font-weight: 600; }}
 QLabel#guess {{ font-size: 13pt; font-weight: 600; }}
 QPushButton {{ background: {button}; border: 1px solid {border}; border-radius: 7px;
@@ -69,6 +72,8 @@ QPushButton:disabled, QPushButton#primary:disabled {{ background: transparent; c
 QComboBox, QAbstractSpinBox, QLineEdit {{ min-height: 30px; }}
 QPlainTextEdit {{ font-size: 26pt; font-weight: 600; background: {card}; border: 1px solid {border};
     border-radius: 10px; padding: 4px 8px; }}
+QPlainTextEdit#small {{ font-size: 12pt; font-weight: 400; }}
+QPushButton::menu-indicator {{ subcontrol-position: right center; right: 3px; }}
 QTableView, QListWidget {{ border: 1px solid {border}; }}
 QListWidget#lines::item {{ padding: 3px 2px; }}
 QListWidget#lines::item:selected {{ background: {accent}; color: {on_accent}; }}

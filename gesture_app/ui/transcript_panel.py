@@ -1,18 +1,39 @@
 """The transcript, its word suggestions and its buttons."""
 
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import QEvent, QObject
-from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut, QTextCursor
-from PySide6.QtWidgets import QApplication, QPlainTextEdit, QSizePolicy, QWidget
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPalette, QShortcut, QTextCursor
+from PySide6.QtWidgets import (
+    QApplication,
+    QBoxLayout,
+    QPlainTextEdit,
+    QSizePolicy,
+    QTextEdit,
+    QWidget,
+)
 
 from gesture_app.core.finding import Finding
+from gesture_app.tasks.conversation import REPEATED, SIGNED, TYPED
 from gesture_app.tasks.transcript import Transcript
 from gesture_app.tasks.words import suggest
 from gesture_app.ui.controller import Controller
-from gesture_app.ui.widgets import STRETCH, announce, ask_where_to_save, button, column, label, row
+from gesture_app.ui.phrase_bar import PhraseBar
+from gesture_app.ui.widgets import (
+    STRETCH,
+    announce,
+    ask_where_to_save,
+    button,
+    column,
+    flush,
+    label,
+    page_of,
+    row,
+    switch,
+)
 
-_ROOM_FOR_TWO_LINES_PX = 600
+_WINDOW_LINES = 17  # a window lower than this many lines gives the editor only one
 
 
 class TranscriptPanel(QWidget):
@@ -20,7 +41,9 @@ class TranscriptPanel(QWidget):
         super().__init__()
         self._controller = controller
         self.transcript = Transcript()
-        self.editor = QPlainTextEdit(placeholderText="Your words appear here")
+        self._how = TYPED  # of what is still to be said
+        self._size_pt = 0
+        self.editor = QPlainTextEdit()
         self.editor.setAccessibleName("Transcript")
         self.editor.setTabChangesFocus(True)
         self.editor.setUndoRedoEnabled(False)  # one history serves spelling and typing alike
@@ -35,24 +58,30 @@ class TranscriptPanel(QWidget):
         self._undo = button("Undo", self.undo, "Ctrl+Z")
         self._need_text = [
             button("Clear", lambda: self.editor.clear(), "Ctrl+L"),
+            button("Speak", self._speak, "Ctrl+Return", "primary"),
+        ]
+        self._keeping = [
             button("Copy", self._copy, "Ctrl+Shift+C"),
             button("Save…", self._save, "Ctrl+S"),
-            button("Speak", self._speak_all, "Ctrl+Return", "primary"),
         ]
-        offers = QWidget()  # it takes the room that is left, so offers never widen the window
-        offers.setLayout(line := row(self._offer_title, *self._offers, STRETCH))
-        line.setContentsMargins(0, 0, 0, 0)
+        clear, speak = self._need_text
+        # It takes the room that is left, so offers never widen the window.
+        offers = page_of(row(self._offer_title, *self._offers, STRETCH))
         offers.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        actions = row(offers, self._undo, *self._need_text)
-        actions.setStretch(0, 1)
-        layout = column(self.editor, actions)
-        layout.setContentsMargins(0, 0, 0, 0)
-        self.setLayout(layout)
-        self._refresh()
+        self._actions = row(offers, row(self._undo, clear, *self._keeping, speak))
+        self._actions.setStretch(0, 1)
+        self.phrases = PhraseBar(controller)
+        self._confirm = switch("Confirm before speaking", partial(controller.change, "confirm"))
+        above = row(self.phrases, STRETCH, self._confirm)
+        self.setLayout(flush(column(above, self.editor, self._actions)))
+        controller.settings_changed.connect(self._show_settings)
+        controller.dialogue.changed.connect(lambda place: self._refresh_buttons())
+        self._show_settings()
 
     def commit(self, found: Finding) -> None:
         word = self.transcript.commit(found)
-        self._controller.say_unless_muted(word)
+        self._how = SIGNED
+        self._say_word(word)
         announce(self, word)
         self._undecided = []
         self._refresh()
@@ -60,7 +89,7 @@ class TranscriptPanel(QWidget):
     def correct(self, wrong: str, right: str) -> None:
         """What was already spoken is spoken again as it now stands."""
         if self.transcript.correct(wrong, right) and not self.transcript.is_open:
-            self._controller.say_unless_muted(right if right[1:] else self.transcript.last_word)
+            self._say_word(right if right[1:] else self.transcript.last_word)
         self._refresh()
 
     def offer_signs(self, sign: Finding) -> None:
@@ -69,22 +98,63 @@ class TranscriptPanel(QWidget):
         announce(self, f"Which sign: {', '.join(self._undecided)}?")
         self._refresh()
 
-    def fit(self, room_px: int) -> None:
+    def fit(self) -> None:
         """Two lines of text, or one when the window is low."""
-        lines = 2 if room_px >= _ROOM_FOR_TWO_LINES_PX else 1
-        self.editor.setFixedHeight(lines * self.editor.fontMetrics().lineSpacing() + 26)
+        line_px = self.editor.fontMetrics().lineSpacing()
+        lines = 2 if self.window().height() >= _WINDOW_LINES * line_px else 1
+        self.editor.setFixedHeight(lines * line_px + 26)
+
+    def set_compact(self, on: bool) -> None:
+        self.phrases.quick.setVisible(not on)
+        way = QBoxLayout.Direction
+        self._actions.setDirection(way.TopToBottom if on else way.LeftToRight)
+        self._actions.setStretch(0, int(not on))
 
     def undo(self) -> None:
         self.transcript.undo()
         self._refresh()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """Keep the editor from claiming Ctrl+Z, so that it reaches the Undo button."""
-        return (
-            event.type() == QEvent.Type.ShortcutOverride
-            and isinstance(event, QKeyEvent)
-            and event.matches(QKeySequence.StandardKey.Undo)
+        """Enter speaks. The editor may not claim Ctrl+Z, which is the Undo button's."""
+        if not isinstance(event, QKeyEvent):
+            return False
+        if event.type() == QEvent.Type.ShortcutOverride:
+            return event.matches(QKeySequence.StandardKey.Undo)
+        is_enter = event.matches(QKeySequence.StandardKey.InsertParagraphSeparator)
+        if is_enter and event.type() == QEvent.Type.KeyPress:
+            self._send()
+        return is_enter
+
+    def _show_settings(self) -> None:
+        settings = self._controller.settings
+        self._confirm.setChecked(settings.confirm)
+        self.editor.setPlaceholderText(
+            "Sign or type, then Enter" if settings.confirm else "Sign, or type and Enter"
         )
+        if self._size_pt != settings.text_pt:
+            self._size_pt = settings.text_pt
+            self.editor.setStyleSheet(f"QPlainTextEdit {{ font-size: {self._size_pt:.0f}pt; }}")
+            self.editor.ensurePolished()
+            self.fit()
+        self._refresh()
+
+    def _say_word(self, word: str) -> None:
+        if word and not self._controller.settings.confirm:
+            self._controller.dialogue.sign(word)
+            self.transcript.note_said(word)
+            self._how = TYPED
+
+    def _send(self) -> None:
+        """In a conversation the words move up into it, and leave the editor empty."""
+        if self._controller.settings.conversation:
+            words = self.transcript.unsaid
+            self.transcript.edit("")
+        else:
+            words = self.transcript.take_unsaid()
+        if words:
+            self._controller.dialogue.say(words, self._how)
+        self._how = TYPED
+        self._refresh()
 
     def _take_typing(self) -> None:
         self.transcript.edit(self.editor.toPlainText())
@@ -103,9 +173,8 @@ class TranscriptPanel(QWidget):
                 self.editor.moveCursor(QTextCursor.MoveOperation.End)
             self.editor.blockSignals(False)
             self.editor.ensureCursorVisible()
-        self._undo.setEnabled(self.transcript.can_undo)
-        for each in self._need_text:
-            each.setEnabled(bool(text))
+        self._dim_what_was_said()
+        self._refresh_buttons()
         word = self.transcript.last_word
         spelled = word.isupper()  # signs are written in lower case, and need no correcting
         self._offered = self._undecided or suggest(word * spelled, finished=text[-1:].isspace())
@@ -117,23 +186,66 @@ class TranscriptPanel(QWidget):
             offer.setText(f"{key}  {word.replace('&', '&&')}")
             offer.setAccessibleName(f"Use the word {word}")
 
+    def _refresh_buttons(self) -> None:
+        self._undo.setEnabled(self.transcript.can_undo)
+        for each in self._need_text:
+            each.setEnabled(bool(self.transcript.text))
+        for each in self._keeping:
+            each.setEnabled(bool(self.transcript.text) or self._keeps_conversation)
+
+    @property
+    def _keeps_conversation(self) -> bool:
+        controller = self._controller
+        return controller.settings.conversation and bool(controller.dialogue.conversation.turns)
+
+    @property
+    def _is_composing(self) -> bool:
+        """Whether the editor holds a sentence in the making, and not the whole transcript."""
+        return self._controller.settings.conversation or self._controller.settings.confirm
+
+    def _dim_what_was_said(self) -> None:
+        said: Any = QTextEdit.ExtraSelection()
+        said.format.setForeground(self.palette().color(QPalette.ColorRole.PlaceholderText))
+        cursor, text = QTextCursor(self.editor.document()), self.transcript.text
+        units = len(text[: self.transcript.said_to].encode("utf-16-le", "replace")) // 2
+        cursor.setPosition(units, QTextCursor.MoveMode.KeepAnchor)
+        said.cursor = cursor
+        self.editor.setExtraSelections([said] * self._is_composing)
+
     def _accept(self, index: int) -> None:
         word = self._offered[index]
         if self._undecided:
             self.transcript.add_word(word)
         else:
             self.transcript.replace_last_word(word)
+        self._how = SIGNED if self._undecided else self._how
         self._undecided = []
-        self._controller.say_unless_muted(word)
+        self._say_word(word)
         self._refresh()
 
-    def _speak_all(self) -> None:
-        self._controller.say(self.editor.textCursor().selectedText() or self.transcript.text)
+    def _speak(self) -> None:
+        selected = self.editor.textCursor().selectedText()
+        if self._is_composing and self.transcript.unsaid and not selected:
+            self._send()
+        else:
+            how = self._how if self.transcript.unsaid else REPEATED
+            self._controller.dialogue.say(selected or self.transcript.text, how)
+            self.transcript.note_said(selected or self.transcript.unsaid)
+
+    def _kept_text(self) -> str:
+        if self._keeps_conversation:
+            return self._controller.dialogue.conversation.as_text().strip()
+        return self.transcript.text.strip()
 
     def _copy(self) -> None:
-        QApplication.clipboard().setText(self.transcript.text.strip())
+        QApplication.clipboard().setText(self._kept_text())
         self._controller.told.emit("Copied the transcript.")
 
     def _save(self) -> None:
-        if path := ask_where_to_save(self, "Save the transcript", "transcript.txt"):
-            self._controller.save(path, self.transcript.text.strip() + "\n")
+        """Only what was said has times, so subtitles always come from the conversation."""
+        if path := ask_where_to_save(self, "Save the transcript", "transcript.txt", ".srt"):
+            conversation = self._controller.dialogue.conversation
+            is_srt = path.suffix.lower() == ".srt"
+            self._controller.save(
+                path, conversation.as_srt() if is_srt else self._kept_text() + "\n"
+            )

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from gesture_app.ui.controller import Controller
 from gesture_app.ui.sign_player import SignPlayer
-from gesture_app.ui.widgets import button, column, label, row
+from gesture_app.ui.widgets import button, column, flush, label, row
 
 _ON, _OFF = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
@@ -35,10 +35,9 @@ class Vocabulary(QWidget):
             button("All off", lambda: self._switch_shown(_OFF)),
         )
         layout = column(self.player, self.search, self.glosses, switches)
-        layout.setContentsMargins(0, 0, 0, 0)
         layout.setStretch(0, 1)
         layout.setStretch(2, 1)
-        self.setLayout(layout)
+        self.setLayout(flush(layout))
 
     def show_examples(self, examples: Mapping[str, np.ndarray | None]) -> None:
         same_glosses, self._examples = list(examples) == list(self._examples), examples

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QCheckBox,
     QComboBox,
     QFileDialog,
     QFrame,
@@ -53,6 +54,26 @@ def button(text: str, action: Callable[[], object], key: str = "", look: str = "
         QShortcut(QKeySequence(key), made).activated.connect(made.click)
         made.setToolTip(key)
         made.setAccessibleDescription(f"Shortcut: {key}")
+    return made
+
+
+def retitle(made: QPushButton, text: str, name: str = "") -> None:
+    made.setText(text)
+    made.setAccessibleName(name or text)
+
+
+def set_look(widget: QWidget, look: str) -> None:
+    if look != widget.objectName():
+        widget.setObjectName(look)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+
+
+def switch(text: str, changed: Callable[[bool], object], name: str = "") -> QCheckBox:
+    """`changed` is called only for the user's own click."""
+    made = QCheckBox(text)
+    made.setAccessibleName(name or text)
+    made.clicked.connect(lambda: changed(made.isChecked()))
     return made
 
 
@@ -113,10 +134,15 @@ def style_table(table: QTableView, name: str) -> None:
     table.horizontalHeader().setHighlightSections(False)
 
 
-def page_of(layout: QLayout) -> QWidget:
-    page = QWidget()
+def flush(layout: QBoxLayout) -> QBoxLayout:
+    """Without margins."""
     layout.setContentsMargins(0, 0, 0, 0)
-    page.setLayout(layout)
+    return layout
+
+
+def page_of(layout: QBoxLayout) -> QWidget:
+    page = QWidget()
+    page.setLayout(flush(layout))
     return page
 
 
@@ -179,9 +205,13 @@ def announce(widget: QWidget, text: str, cuts_in: bool = False) -> None:
         QAccessible.updateAccessibility(event)
 
 
-def ask_where_to_save(parent: QWidget, title: str, name: str) -> Path | None:
-    suffix = Path(name).suffix
-    chosen, _ = QFileDialog.getSaveFileName(
-        parent, title, name, f"{suffix[1:].upper()} (*{suffix})"
-    )
-    return Path(chosen) if chosen else None
+def ask_where_to_save(parent: QWidget, title: str, name: str, *other_suffixes: str) -> Path | None:
+    kinds = {f"{s[1:].upper()} (*{s})": s for s in (Path(name).suffix, *other_suffixes)}
+    chosen, kind = QFileDialog.getSaveFileName(parent, title, name, ";;".join(kinds))
+    if not chosen:
+        return None
+    path = Path(chosen)
+    # Not every dialog adds the chosen kind's suffix. Only the typed name was cleared to be
+    # replaced.
+    suffixed = Path(chosen + kinds.get(kind, ""))
+    return path if path.suffix.lower() in kinds.values() or suffixed.exists() else suffixed

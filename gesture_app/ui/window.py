@@ -1,15 +1,13 @@
 """The main window."""
 
-import textwrap
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QFrame, QMainWindow, QTabWidget, QWidget
 
-from gesture_app.speech.speaker import SpeechState
 from gesture_app.tasks.catalogue import TASKS
 from gesture_app.ui.controller import Controller
 from gesture_app.ui.empty_state import app_icon
@@ -18,12 +16,14 @@ from gesture_app.ui.keys import Key, KeyList, install
 from gesture_app.ui.live_tab import LiveTab
 from gesture_app.ui.self_voicing import SelfVoicing
 from gesture_app.ui.settings_tab import SettingsTab
+from gesture_app.ui.status_bar import StatusBar
 from gesture_app.ui.teach_panel import TeachPanel
 from gesture_app.ui.theme import apply_theme
 from gesture_app.ui.train_panel import TrainPanel
 from gesture_app.ui.widgets import announce, button, column, label, row, scrolling
 
 _MESSAGE_MS = 5000
+_COMPACT_PX = QSize(470, 660)
 
 
 class MainWindow(QMainWindow):
@@ -55,6 +55,7 @@ class MainWindow(QMainWindow):
             self.tabs.addTab(scrolling(page, title), title)
         keys = self._keys(list(pages))
         install(self, keys)
+        self.live.panel.phrases.install_keys(self)
         self.key_list = KeyList(self, keys, controller.teller)
         SelfVoicing(controller, self)
 
@@ -68,16 +69,15 @@ class MainWindow(QMainWindow):
         layout.setContentsMargins(4, 0, 4, 0)
         body.setLayout(layout)
         self.setCentralWidget(body)
-        self.speech, self.silence = label(), label(look="warning", wrap=True)
-        self.statusBar().setSizeGripEnabled(False)
-        self.statusBar().addPermanentWidget(self.speech)
-        self.statusBar().addPermanentWidget(self.silence, 1)
-        self.silence.hide()
-
+        self.status = StatusBar(controller.dialogue)
+        self.setStatusBar(self.status)
+        self._full_size: QByteArray | None = None  # its place, kept while the view is compact
+        self.live.conversation.compact_asked.connect(self.switch_compact)
+        self.tabs.currentChanged.connect(self._leave_compact)
+        controller.settings_changed.connect(self._leave_compact)
         controller.teller.announced.connect(partial(announce, self))
         controller.failed.connect(self._show_problem)
         controller.told.connect(self._show_message)
-        controller.speech_changed.connect(self._show_speech)
         controller.settings_changed.connect(self._follow_theme)
         QApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
         self.resize(self.screen().availableSize().boundedTo(QSize(1180, 800)))
@@ -105,6 +105,13 @@ class MainWindow(QMainWindow):
             Key("F8", "spell the line", seeing.spell),
             Key("F9", "switch between this voice and a screen reader", self._switch_output),
             Key("F10", "correct the last letter or sign", live(self.live.corrector.correct)),
+            Key("F11", "a compact conversation that stays on top", live(self.switch_compact)),
+            Key("F12", "show or hide the conversation", live(self._switch_conversation)),
+            Key("Ctrl+M", "the microphone, for captions, on or off", live(self._switch_microphone)),
+            Key("Shift+F1 to Shift+F9", "say a saved phrase"),
+            Key("Enter", "say what you have typed or not yet confirmed"),
+            Key("Ctrl+=", "larger text", partial(self.live.conversation.resize_text, 1)),
+            Key("Ctrl+-", "smaller text", partial(self.live.conversation.resize_text, -1)),
             Key("Esc", "stop speaking, finding or teaching", controller.stop),
             Key("Ctrl+T", "teach a sign or a thing", self._begin_teaching),
             Key("Ctrl+F", "find a thing", live(seeing.wanted.setFocus, sees=True)),
@@ -127,6 +134,37 @@ class MainWindow(QMainWindow):
             ),
             Key("Ctrl+Q", "quit", self.close),
         ]
+
+    def switch_compact(self) -> None:
+        """It is this same window, so every key and indicator stays."""
+        full_size, self._full_size = self._full_size, None
+        if on := full_size is None:
+            self.live.converse()
+            self._full_size = self.saveGeometry()
+        self.tabs.tabBar().setVisible(not on)
+        self.live.set_compact(on)
+        self.setWindowFlag(Qt.WindowType.WindowStaysOnTopHint, on)  # which hides the window
+        if full_size is None:
+            room = self.screen().availableGeometry()
+            self.setWindowState(Qt.WindowState.WindowNoState)
+            self.resize(room.size().boundedTo(_COMPACT_PX))
+            self.move(room.right() - self.width() - 16, room.top() + 16)
+        else:
+            self.restoreGeometry(full_size)
+        self.show()
+        self.activateWindow()
+        self.live.panel.editor.setFocus()
+
+    def _leave_compact(self) -> None:
+        if self._full_size and (self.tabs.currentIndex() or not self.live.is_conversing):
+            self.switch_compact()
+
+    def _switch_conversation(self) -> None:
+        self.live.converse(not self.live.is_conversing)
+
+    def _switch_microphone(self) -> None:
+        self.live.converse()
+        self.live.conversation.switch_microphone()
 
     def _show_tab(self, index: int) -> None:
         self.tabs.setCurrentIndex(index)
@@ -181,15 +219,5 @@ class MainWindow(QMainWindow):
         self.controller.teller.tell(message)
 
     def _show_message(self, message: str) -> None:
-        self.statusBar().showMessage(message, _MESSAGE_MS)
+        self.status.showMessage(message, _MESSAGE_MS)
         self.controller.inform(message)
-
-    def _show_speech(self, state: SpeechState) -> None:
-        """A signer may not hear the voice, so show when it speaks and when it cannot."""
-        saying = textwrap.shorten(state.saying, 60, placeholder="…")
-        self.speech.setText(f"Speaking: {saying}" if saying and not state.problem else "")
-        silence = f"Speech is silent. {state.problem}" if state.problem else ""
-        if silence != self.silence.text():
-            self.silence.setText(silence)
-            self.silence.setVisible(bool(silence))
-            announce(self, silence)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from gesture_app.runtime.hub import DETECTOR, Pretrained, ensure_converted
-from tests.helpers import words_in
+from tests.sound import words_in
 from tests.staging import film
 
 

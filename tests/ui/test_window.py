@@ -116,8 +116,8 @@ def test_signs_are_browsed_played_and_switched_off(start, user, qtbot):
 def test_silence_is_explained(start, user, photo):
     window = start(photo("Y"))
     window.controller.speaker.voice.failures = [UserError("No speaker was found.")]
-    user.wait(window.silence.isVisible)
-    assert "No speaker" in window.silence.text()
+    user.wait(window.status.silence.isVisible)
+    assert "No speaker" in window.status.silence.text()
     assert window.live.panel.editor.toPlainText() == "Y "
 
 
