@@ -11,8 +11,10 @@ from gesture_app.core.errors import UserError, explain
 from gesture_app.core.settings import Settings
 from gesture_app.media.cameras import list_cameras
 from gesture_app.media.sources import is_stream, resolve_source
+from gesture_app.runtime.hub import find_converted
 from gesture_app.runtime.network import cpu_name, fast_precision
 from gesture_app.runtime.weights import ensure_weights, missing_weights, weights_folder
+from gesture_app.speech.captions import fetch_recogniser, recogniser
 from gesture_app.speech.voice import SystemVoice
 from gesture_app.tasks.catalogue import TASKS, choose
 from gesture_app.tasks.loaders import is_fetched
@@ -24,12 +26,14 @@ def run(args: argparse.Namespace) -> int:
         with progress_bars() as progress:
             for task in TASKS:
                 choose(settings, task).fetch_weights(progress)
+            fetch_recogniser(settings, progress)
     healthy = True
     checks = {
         "Camera": _camera,
         "Speech": _speech,
         "Weights": _weights,
         "Models": _models,
+        "Captions": _captions,
         "Qt": _qt,
     }
     for name, check in checks.items():
@@ -53,6 +57,13 @@ def _speech(settings: Settings) -> str:
     with contextlib.closing(SystemVoice()) as voice:
         voice.say("", settings, threading.Event())
         return f"{len(voice.names)} voices."
+
+
+def _captions(settings: Settings) -> str:
+    """No fault either way, since the app is whole without them. The microphone is not opened."""
+    is_there = find_converted(recogniser(settings), settings.weights_dir)
+    state = "is ready" if is_there else "is downloaded at first use, or with --download"
+    return f"Whisper {settings.whisper} {state}."
 
 
 def _weights(settings: Settings) -> str:

@@ -34,7 +34,8 @@ def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="gesture-app",
         description=(
-            "Speaks ASL letters, listed signs, objects and text. No command opens the window."
+            "Speaks ASL letters, listed signs, objects and text, and captions speech. "
+            "Without a command, it opens the window."
         ),
     )
     parser.add_argument("--version", action="version", version=f"gesture-app {__version__}")
@@ -51,6 +52,9 @@ def build_parser() -> argparse.ArgumentParser:
     classify = command("classify", "read pictures, videos and folders", *reading)
     classify.add_argument("paths", nargs="+", type=Path, metavar="PATH")
     classify.add_argument("--annotate", type=Path, metavar="DIR", help="save marked copies here")
+    classify.add_argument(
+        "--srt", type=Path, metavar="DIR|FILE.srt", help="save a signed video's subtitles here"
+    )
 
     watch = command("watch", "the live loop, without a window", *reading)
     watch.add_argument("source", metavar="SOURCE", help=_SOURCE_HELP)
@@ -105,6 +109,9 @@ def build_parser() -> argparse.ArgumentParser:
     models.add_argument(
         "--export", nargs=2, metavar=("MODEL", "FILE"), help="save a model as one file"
     )
+    desktop = command("desktop", "add the app to the applications menu, on Linux")
+    desktop.add_argument("--remove", action="store_true", help="take it out again")
+
     doctor = command("doctor", "check camera, speech, weights and Qt", "--weights-dir")
     doctor.add_argument("--download", action="store_true", help="fetch the weights if missing")
     return parser

@@ -9,6 +9,12 @@ PALM = [0, 1, 5, 9, 13, 17]
 """The wrist and the base of each finger, in order around the palm."""
 
 
+def palm_lengths(hands: np.ndarray) -> np.ndarray:
+    """Of (..., 21, axes) hands, judged so that it holds when a palm tilts away."""
+    spans = np.linalg.norm(hands[..., [9, 5], :] - hands[..., [0, 17], :], axis=-1)
+    return np.asarray(np.maximum(spans[..., 0], 1.4 * spans[..., 1]))
+
+
 class Motion(NamedTuple):
     """`times_s` (t,), `hands` (t, 2, 21, 2) and `face` (t, 3) as x, y and side.
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from gesture_app.core.errors import UserError
 from gesture_app.core.paths import home_dir
-from gesture_app.core.storage import write_atomically
+from gesture_app.core.storage import locked, unused, write_atomically
 
 FORMAT_VERSION = 1
 CHOICES = {
@@ -89,14 +89,21 @@ class SettingsFile:
         self.problem = ""
         self._newer = False
         self._damaged = False
+        self._known: dict[str, Any] = {}  # the settings as this copy last loaded or saved them
 
     def load(self) -> Settings:
+        settings = self._read()
+        self._known = asdict(settings)
+        return settings
+
+    def _read(self) -> Settings:
+        self.problem, self._newer, self._damaged = "", False, False
         try:
             stored = json.loads(self.path.read_text(encoding="utf-8-sig"))
             self._newer = stored["format_version"] > FORMAT_VERSION
         except (FileNotFoundError, NotADirectoryError):
             return Settings()
-        except (OSError, ValueError, KeyError, TypeError):
+        except (OSError, ValueError, KeyError, TypeError, RecursionError):
             self._note_damage("cannot be read, so the defaults apply")
             return Settings()
         if self._newer:
@@ -111,20 +118,35 @@ class SettingsFile:
         return Settings(**{name: value for name, value in known.items() if name not in wrong})
 
     def save(self, settings: Settings) -> None:
-        if self._newer:
-            raise UserError(self.problem)
-        if self._damaged:
-            write_atomically(
-                self.path.with_suffix(".damaged.json"), self.path.read_bytes(), private=True
-            )
-            self._damaged = False
-        stored = {"format_version": FORMAT_VERSION, **asdict(settings)}
-        # Private, because a stream's address may hold a password.
-        write_atomically(self.path, json.dumps(stored, indent=2) + "\n", private=True)
+        """Only what this copy of the app has changed is written over what is there."""
+        mine = asdict(settings)
+        with locked(self.path.parent):
+            there = asdict(self._read())
+            if self._newer:
+                raise UserError(self.problem)
+            if self._damaged:
+                aside = unused(self.path.with_suffix(".damaged.json"))
+                write_atomically(aside, self.path.read_bytes(), private=True)
+            is_sound = self.path.exists() and not self._damaged
+            merged = _merged(there, self._known, mine) if is_sound else mine
+            stored = {"format_version": FORMAT_VERSION, **merged}
+            # Private, because a stream's address may hold a password.
+            write_atomically(self.path, json.dumps(stored, indent=2) + "\n", private=True)
+        self._known, self.problem = mine, ""
 
     def _note_damage(self, what: str) -> None:
         self._damaged = True
         self.problem = f"{self.path} {what}. Change any setting to write a new file."
+
+
+def _merged(there: dict[str, Any], before: dict[str, Any], mine: dict[str, Any]) -> dict[str, Any]:
+    merged = {name: value for name, value in there.items() if name in mine or name not in before}
+    for name, value in mine.items():
+        if isinstance(value, dict) and name in before and value != before[name]:
+            merged[name] = _merged(there.get(name, {}), before[name], value)
+        elif name not in before or value != before[name]:
+            merged[name] = value
+    return merged
 
 
 def _is_valid(name: str, value: Any) -> bool:

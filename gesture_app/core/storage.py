@@ -1,6 +1,7 @@
 """Writing files so that a crash or a full disk never leaves half of one."""
 
 import contextlib
+import itertools
 import os
 import shutil
 import time
@@ -76,6 +77,12 @@ def recover(folder: Path) -> None:
 def recover_all(parent: Path) -> None:
     for path in parent.glob(".*.earlier"):
         recover(parent / path.name[1:].removesuffix(".earlier"))
+
+
+def unused(path: Path) -> Path:
+    """`path`, with a number after its name if that is taken."""
+    numbered = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
+    return next(each for each in itertools.chain([path], numbered) if not each.exists())
 
 
 def check_writable(path: Path) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from gesture_app.core.errors import UserError
 from gesture_app.core.frame import Frame
-from gesture_app.core.storage import draft_path, write_atomically
+from gesture_app.core.storage import draft_path, unused, write_atomically
 from gesture_app.media.images import to_jpeg
 from gesture_app.perception.hand import FINGER_CHAINS
 from gesture_app.tasks.protocol import Reading
@@ -77,10 +77,6 @@ class AnnotatedCopy:
             self._video.release()
         if keep:
             with _naming:
-                target, number = self._target, 1
-                while target.exists():
-                    number += 1
-                    target = self._target.with_stem(f"{self._target.stem}-{number}")
-                self._draft.rename(target)
+                self._draft.rename(unused(self._target))
         elif self._draft.exists():
             self._draft.unlink()

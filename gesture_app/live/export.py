@@ -1,8 +1,9 @@
-"""Results as CSV and JSON."""
+"""Results as CSV, JSON and SRT."""
 
 import json
 from collections.abc import Sequence
 
+from gesture_app.core.subtitles import cues_of, srt_text
 from gesture_app.core.tables import csv_text
 from gesture_app.live.batch import FileResult
 
@@ -11,6 +12,11 @@ _COLUMNS = ("file", "text", "kind", "label", "confidence", "sure", "start_s", "e
 
 def to_json(results: Sequence[FileResult]) -> str:
     return json.dumps([result.to_json() for result in results], indent=2) + "\n"
+
+
+def to_srt(result: FileResult) -> str:
+    """Empty unless it is a video in which something was signed."""
+    return srt_text(cues_of(result.findings))
 
 
 def to_csv(results: Sequence[FileResult]) -> str:

@@ -5,7 +5,7 @@ Steps are (t, 2, 21, 2) arrays with NaN for a missing hand.
 
 import numpy as np
 
-from gesture_app.core.motion import PALM, Motion
+from gesture_app.core.motion import PALM, Motion, palm_lengths
 
 _LOWEST_HAND = 3.6  # face widths below the face: about the waist
 _BRIDGE_S = 0.3  # hands that cross or blur vanish for about this long at most
@@ -15,11 +15,6 @@ _FACE_ABOVE_HANDS = 1.0
 
 def centres(hands: np.ndarray) -> np.ndarray:
     return np.asarray(hands[..., PALM, :].mean(axis=-2))
-
-
-def palm_lengths(hands: np.ndarray) -> np.ndarray:
-    spans = np.linalg.norm(hands[..., [9, 5], :] - hands[..., [0, 17], :], axis=-1)
-    return np.asarray(np.maximum(spans[..., 0], 1.4 * spans[..., 1]))
 
 
 def link(hands: np.ndarray) -> np.ndarray:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gesture_app.core.errors import UserError
 from gesture_app.core.finding import NONE
 from gesture_app.core.motion import PALM
 from gesture_app.methods.describers import Subject
@@ -87,6 +88,8 @@ class HandshapeModel:
             )
         except (KeyError, TypeError, ValueError) as error:
             raise damaged(folder) from error
+        if only and {label.upper() for label in only} <= {"J", "Z"} - set(self.labels):
+            raise UserError("J and Z are read as they grow out of I and D. List those too.")
         self.answers, self.none = Answers(self.labels, only), self.labels.index(NONE)
         self._examples = Examples(folder, card, self.labels)
         self._least = np.where(np.isin(self.labels, card.labels), _LEAST_CHANCE, _TAUGHT_CHANCE)

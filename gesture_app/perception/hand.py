@@ -6,9 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from gesture_app.core.finding import Box
-from gesture_app.core.motion import PALM
+from gesture_app.core.motion import PALM, palm_lengths
 
-WRIST = 0
 FINGER_CHAINS = (
     (0, 1, 2, 3, 4),
     (0, 5, 6, 7, 8),
@@ -41,9 +40,7 @@ class Hand:
 
     @cached_property
     def size_px(self) -> float:
-        """The palm's length, judged so that it holds when the palm tilts away."""
-        length, width = np.linalg.norm(self.points_px[[9, 5]] - self.points_px[[WRIST, 17]], axis=1)
-        return max(float(length), 1.4 * float(width), 1.0)
+        return max(float(palm_lengths(self.points_px)), 1.0)
 
     @cached_property
     def shape(self) -> np.ndarray:

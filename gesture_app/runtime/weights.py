@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 import tempfile
+import time
 import zipfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -69,23 +70,23 @@ def _matches(path: Path, digest: str) -> bool:
 
 
 def _download(scratch: Path, progress: Progress) -> Path:
-    progress(_STAGE, 0, 1)
-    with subprocess.Popen(
-        [*_PIP_DOWNLOAD, "--dest", str(scratch)],
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        errors="replace",
-    ) as pip:
+    log, command = scratch / "pip.log", [*_PIP_DOWNLOAD, "--dest", str(scratch)]
+    with (
+        log.open("wb") as sink,
+        subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=sink, stderr=sink) as pip,
+    ):
         try:
-            for line in pip.stdout or ():
-                counts = re.match(r"Progress (\d+) of (\d+)", line)
-                if counts:
-                    progress(_STAGE, int(counts[1]), int(counts[2]))
-        except BaseException:
+            while True:  # on a beat of our own, so that a stalled download can be cancelled
+                has_ended, said = pip.poll() is not None, log.read_bytes()
+                counts = re.findall(rb"Progress (\d+) of (\d+)\s", said) or [(0, 1)]
+                progress(_STAGE, *map(int, counts[-1]))
+                if has_ended:
+                    break
+                time.sleep(0.1)
+        finally:
             pip.kill()
-            raise
+    if b"[Errno 28]" in said:
+        raise UserError("The disk is too full to download the hand networks. Free 100 MB.")
     wheels = list(scratch.glob("*.whl"))
     if not wheels:
         raise UserError(

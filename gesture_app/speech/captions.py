@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from gesture_app.core.children import Child, python_command
+from gesture_app.core.children import Child, ChildDiedError, python_command
 from gesture_app.core.errors import CancelledError, UserError, explain
 from gesture_app.core.progress import Progress, silent
 from gesture_app.core.settings import Settings
@@ -15,6 +15,10 @@ from gesture_app.runtime.hub import SPEECH, Pretrained, ensure_converted
 
 _LISTENER = python_command("gesture_app.speech.listener")
 _STARTING_S, _STALLED_S, _RETRY_S = 30.0, 5.0, 2.0
+_DIED = (
+    "Captions stopped, and are starting again. If this lasts, check the microphone in the sound "
+    "settings, and close other programs."
+)
 
 
 class Waiting(NamedTuple):
@@ -93,9 +97,11 @@ class Captions:
             try:
                 with contextlib.closing(Child(_LISTENER, "Captioning")) as child:
                     self._follow(child, folder)
+            except ChildDiedError:  # PortAudio, for one, aborts on a sound system that is amiss
+                self._on_event(Waiting(_DIED, True))
             except Exception as error:
                 self._on_event(Waiting(explain(error), True))
-                self._closed.wait(_RETRY_S)
+            self._closed.wait(_RETRY_S)
 
     def _report(self, stage: str, done: int, total: int) -> None:
         if self._closed.is_set():

@@ -20,7 +20,8 @@ from gesture_app.perception.bodies import Body, BodyNetworks, BodyTracker
 from gesture_app.tasks.protocol import Answer, OnFrame, Reading
 
 WALK_PICTURES, _SIDE_PX = 8, 128
-_WINDOW_S, _FIRST_S, _EVERY_S, _GAP_S = 2.0, 1.3, 0.5, 0.3
+_WINDOW_S, _EVERY_S, _GAP_S = 2.0, 0.5, 0.3
+_LOOKS = 4  # live, an impression is told after this many, or when the walk ends
 _IN_VIEW = 0.5
 _QUIET_S, _HINT_S = 5.0, 2.0
 _NOBODY, _PARTLY = "nobody is in view", "nobody is walking with their whole body in view"
@@ -36,10 +37,21 @@ class WalkWindow:
         self._seen: deque[tuple[float, Body, np.ndarray | None]] = deque()
         self.trouble = _NOBODY
         self.box: Box | None = None
+        self._judged_s = -math.inf
 
     @property
     def span_s(self) -> tuple[float, float]:
         return (self._seen[0][0], self._seen[-1][0]) if self._seen else (0.0, 0.0)
+
+    def is_due(self, is_last: bool = False) -> bool:
+        """Whether it holds a stretch that has not been judged, and that will grow no longer.
+        It then counts as judged."""
+        start_s, end_s = self.span_s
+        has_ended = is_last or (self.trouble and end_s > start_s)
+        is_ripe = has_ended or end_s - start_s >= _WINDOW_S - _GAP_S
+        if is_due := bool(is_ripe and end_s - self._judged_s >= _EVERY_S):
+            self._judged_s = end_s
+        return is_due
 
     def update(self, frame: Frame) -> None:
         body, now_s = self._tracker.update(frame), frame.time_s
@@ -79,7 +91,7 @@ def strides_in(
     on_frame: Callable[[Frame], None] = lambda frame: None,
 ) -> Iterable[Stride]:
     """The features, time and place of each stretch of walking in a clip; or else the reason."""
-    judged_s, found = -math.inf, False
+    found = False
     reasons: Counter[str] = Counter()
 
     def attempt() -> Iterable[Stride]:
@@ -94,12 +106,9 @@ def strides_in(
         window.update(frame)
         on_frame(frame)
         reasons[window.trouble] += 1  # by frames; "" counts those that are not yet judged
-        start_s, end_s = window.span_s
-        is_ripe = end_s - start_s >= _WINDOW_S - _GAP_S or (window.trouble and end_s > start_s)
-        if is_ripe and end_s - judged_s >= _EVERY_S:
-            judged_s = end_s
+        if window.is_due():
             yield from attempt()
-    if window.span_s[1] - judged_s >= _EVERY_S:
+    if window.is_due(is_last=True):
         yield from attempt()
     if not found:
         of_people = (
@@ -118,7 +127,7 @@ class GaitTask:
         self._recent: deque[np.ndarray] = deque(maxlen=6)
         self._shown: Finding | None = None
         self._hint = self._told = ""
-        self._judged_s = self._told_s = -math.inf
+        self._told_s = -math.inf
         self._hint_s = math.inf
 
     def read_photo(self, frame: Frame) -> Reading:
@@ -147,15 +156,16 @@ class GaitTask:
         window, now_s = self._window, frame.time_s
         window.update(frame)
         start_s, end_s = window.span_s
-        has_left = bool(window.trouble) and end_s > max(start_s, self._judged_s + _EVERY_S)
-        if has_left or (end_s - start_s >= _FIRST_S and end_s - self._judged_s >= _EVERY_S):
+        if window.is_due():
             self._look()
         elif end_s == start_s:
             self._recent.clear()
             self._shown = None
             self._set_hint(window.trouble or NO_STRIDE, now_s)
         reading, found = self._reading(), self._shown
-        if found and found.sure and found.label != self._told and now_s - self._told_s >= _QUIET_S:
+        is_settled = len(self._recent) >= _LOOKS or bool(window.trouble)
+        is_news = found and found.sure and is_settled and found.label != self._told
+        if found and is_news and now_s - self._told_s >= _QUIET_S:
             self._told, self._told_s = found.label, now_s
             return replace(reading, committed=[found], remarks=[Remark(found.caption)])
         if self._hint and self._hint != self._told and now_s - self._hint_s >= _HINT_S:
@@ -164,7 +174,7 @@ class GaitTask:
         return reading
 
     def finish(self) -> list[Finding]:
-        if self._told_s == -math.inf:
+        if self._window.is_due(is_last=True):
             self._look()
         pending = (
             [self._shown] if self._shown and self._shown.sure and self._told_s == -math.inf else []
@@ -174,7 +184,6 @@ class GaitTask:
 
     def _look(self) -> None:
         window = self._window
-        self._judged_s = window.span_s[1]
         try:
             self._recent.append(self._model.head.chances(window.features(self._model.describe)))
             self._shown, self._hint = (
@@ -183,7 +192,7 @@ class GaitTask:
             )
         except UnreadableError as error:
             self._shown = None
-            self._set_hint(str(error), self._judged_s)
+            self._set_hint(str(error), window.span_s[1])
 
     def _set_hint(self, hint: str, now_s: float) -> None:
         if hint != self._hint:

@@ -13,10 +13,11 @@ from gesture_app.core.errors import UserError
 from gesture_app.core.frame import Frame
 from gesture_app.core.labels import gloss_of, label_of
 from gesture_app.core.profiles import is_shared
+from gesture_app.core.storage import locked
 from gesture_app.models.card import read_card, write_card
 from gesture_app.models.exchange import folder_for, free_name, is_own
 from gesture_app.models.lessons import Lesson, write_lessons
-from gesture_app.models.library import list_models
+from gesture_app.models.library import list_models, own_models_dir
 from gesture_app.perception.light import BLURRED, trouble_with
 from gesture_app.tasks.catalogue import TaskChoice
 
@@ -67,10 +68,16 @@ def label_for(typed: str, known: Sequence[str]) -> str:
 def teach(choice: TaskChoice, lessons: Sequence[Lesson], out: Path | None = None) -> Path:
     """Returns the taught model's folder. One that is this user's alone learns in place; any
     other is left as it is, and a copy learns."""
-    if out is None:
+    if out is not None:
+        return _teach_as(choice, lessons, out)
+    with locked(own_models_dir()):  # another copy of the app may be teaching the same model
         name = choice.folder.resolve().name
         is_mine = is_own(choice.folder) and not is_shared(choice.settings, name)
         out = choice.folder if is_mine else folder_for(free_name(f"my {name.removeprefix('my ')}"))
+        return _teach_as(choice, lessons, out)
+
+
+def _teach_as(choice: TaskChoice, lessons: Sequence[Lesson], out: Path) -> Path:
     write_lessons(choice.folder, out, lessons)
     if choice.detector:
         write_card(out, replace(read_card(out), preprocessing={"detector": choice.detector}))
@@ -82,4 +89,5 @@ def forget(takes: Sequence[str]) -> None:
     for listing in list_models():
         lessons = listing.card.lessons if listing.card else []
         if any(lesson["take"] in takes for lesson in lessons):
-            write_lessons(listing.folder, listing.folder, [], drop=takes)
+            with locked(own_models_dir()):
+                write_lessons(listing.folder, listing.folder, [], drop=takes)

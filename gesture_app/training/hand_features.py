@@ -8,9 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from gesture_app.core.errors import UserError, explain
+from gesture_app.core.errors import UserError
 from gesture_app.core.progress import Progress
-from gesture_app.core.workers import map_on_cores
 from gesture_app.media.images import read_image
 from gesture_app.perception.hand import Hand
 from gesture_app.perception.regions import region_around
@@ -19,6 +18,7 @@ from gesture_app.perception.skin import segment_hand
 from gesture_app.training.augment import vary
 from gesture_app.training.datasets import Sample
 from gesture_app.training.feature_cache import Arrays, cached
+from gesture_app.training.skipping import each_or_why_not
 
 _MIN_VARIANT_SCORE = 0.5
 _HANGING_EVERY = 8  # one variant in this many is turned upside down
@@ -41,16 +41,13 @@ def extract(
 ) -> Extraction:
     """Each photo as it is, then in up to `variants` altered forms."""
 
-    def work(finder: HandFinder, photo: Sample) -> Arrays | str:
-        try:
-            return cached(photo.path, str(variants), partial(_views, finder, photo.path, variants))
-        except (UserError, OSError) as error:
-            return f"{photo.path}: {explain(error)}"
+    def work(finder: HandFinder, photo: Sample) -> Arrays:
+        return cached(photo.path, str(variants), partial(_views, finder, photo.path, variants))
 
     parts, skipped = [], []
-    results = map_on_cores(lambda: HandFinder(weights, threads=1), work, photos)
+    make_finder = partial(HandFinder, weights, threads=1)
+    results = each_or_why_not("Finding hands", make_finder, work, photos, progress)
     for index, views in enumerate(results):
-        progress("Finding hands", index + 1, len(photos))
         if isinstance(views, str):
             skipped.append(views)
         else:

@@ -3,34 +3,26 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from gesture_app.core.errors import UserError, explain
 from gesture_app.core.frame import Frame
 from gesture_app.core.motion import Motion
 from gesture_app.core.progress import Progress
-from gesture_app.core.workers import map_on_cores
 from gesture_app.media.videos import Clip
 from gesture_app.perception.faces import FaceDetector
 from gesture_app.perception.search import HandFinder
 from gesture_app.perception.signer import SignerTracker
 from gesture_app.training.feature_cache import cached
+from gesture_app.training.skipping import each_or_why_not
 
 Networks = tuple[HandFinder, FaceDetector]
 
 
 def track_clips(paths: Sequence[Path], weights: Path, progress: Progress) -> list[Motion | str]:
     """For each clip its motion, or why there is none."""
-
-    def work(networks: Networks, path: Path) -> Motion | str:
-        try:
-            return motion_of(networks, path)
-        except (UserError, OSError) as error:
-            return f"{path}: {explain(error)}"
-
-    results = []
-    for result in map_on_cores(lambda: load_networks(weights), work, paths):
-        results.append(result)
-        progress("Tracking clips", len(results), len(paths))
-    return results
+    return list(
+        each_or_why_not(
+            "Tracking clips", lambda: load_networks(weights), motion_of, paths, progress
+        )
+    )
 
 
 def motion_of(networks: Networks, path: Path) -> Motion:

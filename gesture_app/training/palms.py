@@ -7,8 +7,7 @@ import cv2
 import numpy as np
 import safetensors.numpy
 
-from gesture_app.core.errors import UserError, explain
-from gesture_app.core.workers import map_on_cores
+from gesture_app.core.errors import UserError
 from gesture_app.media.files import is_media, is_video
 from gesture_app.media.images import read_image
 from gesture_app.methods.palm_codes import WIDTH, line_energy
@@ -24,6 +23,7 @@ from gesture_app.training.datasets import Sample
 from gesture_app.training.job import Job, Trained
 from gesture_app.training.motions import Networks, load_networks
 from gesture_app.training.results import Results, Scored
+from gesture_app.training.skipping import each_or_why_not
 
 _JITTERS, _MOST_TRIED = 6, 100
 Seen = Sequence[tuple[Sample, Sighting]]
@@ -65,23 +65,18 @@ def sightings(job: Job, with_faces: bool) -> tuple[list[tuple[Sample, Sighting]]
     photos = [s for s in job.samples if is_media(s.path) and not is_video(s.path)]
     weights = ensure_weights(job.weights_dir, job.progress)
 
-    def look(networks: Networks, photo: Sample) -> Sighting | str:
-        try:
-            image = read_image(photo.path).image_bgr
-            return sight(networks[0], networks[1] if with_faces else None, image)[0]
-        except (UserError, OSError) as error:
-            return f"{photo.path}: {explain(error)}"
+    def look(networks: Networks, photo: Sample) -> tuple[Sample, Sighting]:
+        image = read_image(photo.path).image_bgr
+        return photo, sight(networks[0], networks[1] if with_faces else None, image)[0]
 
-    seen, skipped = [], []
-    for photo, result in zip(
-        photos, map_on_cores(lambda: load_networks(weights), look, photos), strict=True
-    ):
-        if isinstance(result, str):
-            skipped.append(result)
-        else:
-            seen.append((photo, result))
-        job.progress("Cutting out palms", len(seen) + len(skipped), len(photos))
-    return seen, skipped
+    results = list(
+        each_or_why_not(
+            "Cutting out palms", lambda: load_networks(weights), look, photos, job.progress
+        )
+    )
+    return [r for r in results if not isinstance(r, str)], [
+        r for r in results if isinstance(r, str)
+    ]
 
 
 def templates(

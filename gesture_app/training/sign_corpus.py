@@ -8,13 +8,12 @@ from pathlib import Path
 import numpy as np
 
 from gesture_app.core.finding import NONE
-from gesture_app.core.motion import Motion
+from gesture_app.core.motion import Motion, palm_lengths
 from gesture_app.core.progress import Progress
 from gesture_app.methods.steps import (
     active_span,
     centres,
     even_times,
-    palm_lengths,
     place,
     resample,
 )

@@ -10,9 +10,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from gesture_app.core.errors import UserError, explain
+from gesture_app.core.errors import UserError
 from gesture_app.core.frame import nearest_frames
-from gesture_app.core.workers import map_on_cores
 from gesture_app.media.images import read_image
 from gesture_app.media.videos import Clip
 from gesture_app.methods.describers import Subject, make_describer, pretrained_for
@@ -31,6 +30,7 @@ from gesture_app.training.feature_cache import Arrays, cached
 from gesture_app.training.hand_features import largest_hand
 from gesture_app.training.job import Job
 from gesture_app.training.motions import load_networks, motion_of
+from gesture_app.training.skipping import each_or_why_not
 
 SIGN_PICTURES = 12
 _FEW_PICTURES, _CROPS = 200, 4
@@ -151,24 +151,21 @@ def describe_samples(job: Job, samples: Sequence[Sample]) -> Described:
         # Made only when a file is not in the cache, so that a second run loads no network.
         return functools.cache(lambda: make(job, make_describer(stages, job.weights_dir, 1)))
 
-    def work(tool: Callable[[], Extractor], sample: Sample) -> np.ndarray | str:
+    def work(tool: Callable[[], Extractor], sample: Sample) -> np.ndarray:
         def extract(seed: int) -> Arrays:
             rows = np.array(tool()(sample, np.random.default_rng(seed)))
             return {"features": rows.astype(np.float32) if rows.dtype == float else rows}
 
-        try:
-            return cached(sample.path, kind, extract)["features"]
-        except (UserError, OSError) as error:
-            return f"{sample.path}: {explain(error)}"
+        return cached(sample.path, kind, extract)["features"]
 
     kept, views, skipped = [], [], []
-    for sample, result in zip(samples, map_on_cores(make_tool, work, samples), strict=True):
+    results = each_or_why_not("Describing the samples", make_tool, work, samples, job.progress)
+    for sample, result in zip(samples, results, strict=True):
         if isinstance(result, str):
             skipped.append(result)
         else:
             kept.append(sample)
             views.append(result)
-        job.progress("Describing the samples", len(kept) + len(skipped), len(samples))
     sample_of = np.repeat(np.arange(len(kept)), [len(rows) for rows in views]).astype(int)
     features = np.concatenate(views) if views else np.empty((0, 0))
     return Described(kept, features, sample_of, np.diff(sample_of, prepend=-1) > 0, skipped)

@@ -30,6 +30,7 @@ def open_window(source: str | None, task: str, weights_dir: str, voice: Voice) -
 
 def run_window(source: str | None, task: str, weights_dir: str) -> int:
     app = QApplication(["gesture-app"])
+    app.setDesktopFileName("gesture-app")
     window = open_window(source, task, weights_dir, SystemVoice())
     sys.excepthook = lambda kind, error, at: window.controller.failed.emit(explain(error))
     for number in (signal.SIGINT, signal.SIGTERM):

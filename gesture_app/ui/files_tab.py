@@ -56,12 +56,15 @@ class FilesTab(QWidget):
             button("Export JSON…", lambda: self._export("results.json", export.to_json)),
             button("Clear", self._clear_results, "Ctrl+L"),
         ]
+        self._subtitles = button("Export SRT…", self._export_subtitles)
         toolbar = row(
             button("Add files…", self._ask_for_files, "Ctrl+O", "primary"),
             button("Add a folder…", self._ask_for_folder, "Ctrl+Shift+O"),
             TaskBox(controller),
             STRETCH,
-            *self._need_results,
+            *self._need_results[:-1],
+            self._subtitles,
+            self._need_results[-1],
         )
         empty = EmptyState(button("Choose files…", self._ask_for_files))
         empty.say("Drop pictures, videos or folders here", "They are read on this computer alone.")
@@ -168,6 +171,7 @@ class FilesTab(QWidget):
         self._pages.setCurrentIndex(int(has_results))
         for each in self._need_results:
             each.setEnabled(has_results)
+        self._subtitles.setEnabled(has_results and bool(export.to_srt(self._chosen)))
         self._bar.setVisible(self.busy)
         self._cancel.setVisible(self.busy)
 
@@ -175,6 +179,7 @@ class FilesTab(QWidget):
         if not index.isValid():
             return
         result = self.model.results[index.row()]
+        self._subtitles.setEnabled(bool(export.to_srt(result)))
         self.detail.clear()
         self.detail.addItems(result.summary.splitlines())
         self.preview.show_reading(result.reading or Reading())
@@ -184,8 +189,16 @@ class FilesTab(QWidget):
             self.preview.show_frame(None)
             self.detail.addItem(str(error))
 
+    @property
+    def _chosen(self) -> FileResult:
+        return self.model.results[self.table.currentIndex().row()]
+
     def _speak(self) -> None:
-        self._controller.say(self.model.results[self.table.currentIndex().row()].summary)
+        self._controller.say(self._chosen.summary)
+
+    def _export_subtitles(self) -> None:
+        chosen = self._chosen
+        self._export(str(chosen.path.with_suffix(".srt")), lambda results: export.to_srt(chosen))
 
     def _clear_results(self) -> None:
         self.model.clear()

@@ -143,7 +143,8 @@ class MainWindow(QMainWindow):
             self._full_size = self.saveGeometry()
         self.tabs.tabBar().setVisible(not on)
         self.live.set_compact(on)
-        self.setWindowFlag(Qt.WindowType.WindowStaysOnTopHint, on)  # which hides the window
+        # The widget's own `setWindowFlag` hides it, and it comes back without the keyboard.
+        self.windowHandle().setFlag(Qt.WindowType.WindowStaysOnTopHint, on)
         if full_size is None:
             room = self.screen().availableGeometry()
             self.setWindowState(Qt.WindowState.WindowNoState)
@@ -151,8 +152,6 @@ class MainWindow(QMainWindow):
             self.move(room.right() - self.width() - 16, room.top() + 16)
         else:
             self.restoreGeometry(full_size)
-        self.show()
-        self.activateWindow()
         self.live.panel.editor.setFocus()
 
     def _leave_compact(self) -> None:

@@ -1,3 +1,5 @@
+import configparser
+import shlex
 import shutil
 import subprocess
 import sys
@@ -106,7 +108,7 @@ def test_doctor_passes_what_works_and_says_how_to_mend_the_rest(app, home, virtu
     (home / "settings.json").write_text('{"format_version": 1, "source": "No such camera"}')
     done = app("doctor")
     assert done.returncode == 1
-    assert [line.split()[0] for line in done.stdout.splitlines()] == ["PROBLEM"] + ["ok"] * 4
+    assert [line.split()[0] for line in done.stdout.splitlines()] == ["PROBLEM"] + ["ok"] * 5
     assert "Plug" in done.stdout
 
 
@@ -135,3 +137,26 @@ def test_clips_with_no_hands_or_one_frame_say_so(app, sign_clip, photo, tmp_path
     assert sign["text"] == "thank you"
     assert (empty["findings"], empty["note"]) == ([], "No hands were seen")
     assert "single picture" in one["error"] and "single picture" in still["error"]
+
+
+def test_a_signed_video_gets_subtitles_that_ffmpeg_reads_and_none_are_replaced(
+    app, ball_clip, photo, tmp_path
+):
+    (tmp_path / "ball.srt").write_text("edited")
+    assert app("classify", ball_clip, photo("A"), "--srt", tmp_path).returncode == 0
+    ffmpeg("-i", tmp_path / "ball-2.srt", tmp_path / "ball.vtt")
+    assert "BALL" in (tmp_path / "ball.vtt").read_text()
+    assert (tmp_path / "ball.srt").read_text() == "edited"
+    assert "signed video" in app("classify", photo("A"), "--srt", tmp_path).stderr
+
+
+def test_the_desktop_entry_starts_the_app_and_is_removed(app, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    app("desktop")
+    entry = configparser.ConfigParser()
+    entry.read(tmp_path / "applications" / "gesture-app.desktop")
+    command = shlex.split(entry["Desktop Entry"]["Exec"])
+    assert b"gesture-app" in subprocess.check_output([*command, "--version"])
+    assert list(tmp_path.glob(f"icons/**/{entry['Desktop Entry']['Icon']}.svg"))
+    app("desktop", "--remove")
+    assert not list(tmp_path.rglob("gesture-app.*"))

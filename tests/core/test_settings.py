@@ -51,3 +51,16 @@ def test_a_newer_file_is_never_overwritten(tmp_path):
     with pytest.raises(UserError, match="newer"):
         file.save(file.load())
     assert file.path.read_text() == '{"format_version": 99}'
+
+
+def test_two_copies_keep_each_others_changes(tmp_path):
+    files = [SettingsFile(tmp_path / "settings.json") for _ in range(3)]
+    files[0].save(Settings(models={"signs": "old", "text": "mine"}))
+    first, second = files[0].load(), files[1].load()
+    first.theme, first.models = "dark", {"text": "mine", "letters": "a"}
+    second.volume, second.models["digits"] = 0.5, "b"
+    for _ in range(2):
+        files[0].save(first)
+        files[1].save(second)
+    models = {"text": "mine", "letters": "a", "digits": "b"}
+    assert files[2].load() == Settings(theme="dark", volume=0.5, models=models)

@@ -2,6 +2,7 @@ import shutil
 import subprocess
 import sys
 
+import psutil
 import pytest
 
 from gesture_app.core.errors import UserError
@@ -47,3 +48,11 @@ def test_openvino_cannot_report_usage():
     code = "import gesture_app.runtime.network, openvino_telemetry"
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=False)
     assert "import of openvino_telemetry halted" in run.stderr
+
+
+def test_a_stalled_download_is_ended_at_once(fake_pip):
+    fake_pip("import time; time.sleep(600)")
+    reports = iter(range(2))
+    with pytest.raises(StopIteration):
+        ensure_weights(progress=lambda *report: next(reports))
+    assert psutil.Process().children() == []
