@@ -1,11 +1,13 @@
 """MediaPipe Hands or Holistic with its defaults, in an environment of its own. Started by `speed`.
 
 For each clip's path on standard input, prints its times and landmarks as a JSON line.
+`Stills` takes a folder instead, in still-image mode.
 """
 
 import json
 import sys
 import time
+from pathlib import Path
 
 import cv2
 import mediapipe as mp
@@ -17,7 +19,21 @@ def hands_in(result) -> list:
     return list(filter(None, (result.left_hand_landmarks, result.right_hand_landmarks)))
 
 
+def time_stills(folder: Path) -> float:
+    wall_s = 0.0
+    with mp.solutions.hands.Hands(static_image_mode=True) as hands:
+        for path in sorted(folder.iterdir()):
+            picture = cv2.cvtColor(cv2.imread(str(path)), cv2.COLOR_BGR2RGB)
+            wall_s -= time.perf_counter()
+            hands.process(picture)
+            wall_s += time.perf_counter()
+    return wall_s
+
+
 for line in sys.stdin:
+    if sys.argv[1] == "Stills":
+        print(json.dumps({"wall_s": time_stills(Path(line.strip()))}), flush=True)
+        continue
     capture = cv2.VideoCapture(line.strip())
     frames = []
     while (read := capture.read())[0]:

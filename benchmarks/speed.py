@@ -24,14 +24,14 @@ PEERS = {"letters": "Hands", "signs": "Holistic"}
 SAME_HAND_PALMS = 1.0
 
 
-def peer_python() -> Path:
+def peer_command(kind: str) -> list:
     folder = cache_dir() / "benchmark-peer"
     python = folder / ("Scripts" if sys.platform == "win32" else "bin") / "python"
     if not (folder / "ready").exists():
         subprocess.run([sys.executable, "-m", "venv", folder], check=True)
         subprocess.run([python, "-m", "pip", "install", "-q", "mediapipe==0.10.21"], check=True)
         (folder / "ready").touch()
-    return python
+    return [python, Path(__file__).with_name("mediapipe_peer.py"), kind]
 
 
 def gap_in_palms(theirs: np.ndarray, ours: list) -> float:
@@ -44,7 +44,7 @@ def main() -> None:
     name = sys.argv[1] if sys.argv[1:] else "letters"
     task = choose(Settings(), name).load()
     clips = sorted((DATA / "signs" / "webcam-clips").glob("*/*.mp4"))
-    command = [peer_python(), Path(__file__).with_name("mediapipe_peer.py"), PEERS[name]]
+    command = peer_command(PEERS[name])
     pipe = subprocess.PIPE
     seconds = np.zeros((ROUNDS, 2, 2))  # round, (theirs, ours), (wall, CPU)
     gaps, our_hands, frame_count = [], 0, 0

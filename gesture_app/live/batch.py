@@ -112,7 +112,7 @@ class Batch:
         def on_frame(frame: Frame, reading: Reading) -> None:
             nonlocal counted, has_found
             if not isinstance(media, Clip):
-                result.reading = replace(reading, guesses=reading.shown, skin_mask=None)
+                result.reading = replace(reading, guesses=reading.shown)
             else:
                 share = min(1.0, frame.time_s * media.fps / max(media.frame_count, 1))
                 steps = int(share * _STEPS_PER_FILE) - counted

@@ -34,7 +34,8 @@ def read_image(path: Path, side_px: int = WORKING_SIDE_PX) -> Frame:
             stored.draft(
                 None, (math.ceil(stored.width * shrink), math.ceil(stored.height * shrink))
             )
-            picture = _to_eight_bits(ImageOps.exif_transpose(stored))
+            ImageOps.exif_transpose(stored, in_place=True)
+            picture = _to_eight_bits(stored)
             picture.thumbnail((side_px, side_px), Image.Resampling.BILINEAR)
             rgb = np.asarray(_to_srgb(picture, stored.info.get("icc_profile")))
     except Image.DecompressionBombError as error:

@@ -41,12 +41,12 @@ class _Branches:
         self._networks = {name: load_onnx(folder / f"{name}.onnx") for name in BRANCHES}
         self._alone = {name: float(card.settings["weight_alone"][name]) for name in BRANCHES}
         self._fused = {name: float(card.settings["weight_fused"][name]) for name in BRANCHES}
-        self._branch = alone
+        self.branch = alone
         if any(net.outputs[0].size != len(card.labels) for net in self._networks.values()):
             raise damaged(folder)
 
     def __call__(self, points_px: np.ndarray, subject: Subject | None) -> Judged:
-        alone = self._branch if subject else GEOMETRY
+        alone = self.branch if subject else GEOMETRY
         weights = {alone: self._alone[alone]} if alone else self._fused
         logits = {GEOMETRY: self._networks[GEOMETRY].feed(points_px)[0]}
         if subject and MSDCNN in weights:
@@ -95,6 +95,12 @@ class HandshapeModel:
         self._least = np.where(np.isin(self.labels, card.labels), _LEAST_CHANCE, _TAUGHT_CHANCE)
         letters = card.settings.get("sequence_letters")
         self.sequence = SequenceModel(folder, letters, only) if letters else None
+
+    @property
+    def is_robust(self) -> bool:
+        """Whether rough landmarks will do. Lessons and picture features want well-fitted ones."""
+        trained = self._trained
+        return isinstance(trained, _Branches) and not (trained.branch or self._examples)
 
     def judge(self, points_px: np.ndarray, subject: Subject | None = None) -> Judged:
         """From (21, 3) landmarks and, if at hand, the hand's picture."""

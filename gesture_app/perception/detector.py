@@ -32,12 +32,18 @@ class Detector:
     """`grids` gives each layer of anchors as (cells across, anchors in a cell)."""
 
     def __init__(
-        self, path: Path, threads: int, grids: Sequence[tuple[int, int]], signed: bool = False
+        self,
+        path: Path,
+        threads: int,
+        grids: Sequence[tuple[int, int]],
+        signed: bool = False,
+        zoom: float = 1.0,
     ) -> None:
-        self._network = PictureNetwork(path, threads, signed)
+        self._network = PictureNetwork(path, threads, signed, zoom)
         self._side_px = len(self._network.picture_bgr)
         layers = []
-        for cells, per_cell in grids:
+        for own_cells, per_cell in grids:
+            cells = round(zoom * own_cells)
             y, x = np.mgrid[:cells, :cells].reshape(2, -1)
             centres_px = (np.stack([x, y], 1) + 0.5) * self._side_px / cells
             layers.append(np.repeat(centres_px, per_cell, axis=0))

@@ -13,8 +13,8 @@ _HAND_PER_PALM, _SHIFT_TO_FINGERS = 2.6, 0.5  # as in MediaPipe's graph
 
 
 class PalmDetector(Detector):
-    def __init__(self, weights: Path, threads: int) -> None:
-        super().__init__(weights / PALM, threads, grids=((24, 2), (12, 6)))
+    def __init__(self, weights: Path, threads: int, zoom: float = 1.0) -> None:
+        super().__init__(weights / PALM, threads, grids=((24, 2), (12, 6)), zoom=zoom)
 
     def hand_regions(self, image_bgr: np.ndarray, view: View, min_score: float) -> list[Region]:
         """Where hands may be, likeliest first."""

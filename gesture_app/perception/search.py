@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterator
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -29,6 +30,7 @@ _MIN_PALM_SCORE = 0.25  # low, because the landmark network checks every palm an
 _HOPELESS_SCORE = 0.05
 _SAME_HAND_PALMS = 0.45  # mean gap between two readings of one hand, in palm lengths
 _REFINEMENTS = 2
+_CLOSE_UP = 0.35  # of the picture; beside a smaller hand, a glance could miss a second one
 _LIFT_TO, _LIFT_FAR_TO = 100, 160
 
 
@@ -58,8 +60,29 @@ class HandFinder:
     """The two networks, and the search of a single picture."""
 
     def __init__(self, weights: Path, threads: int = CORES) -> None:
-        self.detector = PalmDetector(weights, threads)
+        # Each size is loaded when it is first needed.
+        self._detector_at = cache(partial(PalmDetector, weights, threads))
         self.reader = LandmarkReader(weights, threads)
+
+    @property
+    def detector(self) -> PalmDetector:
+        return self._detector_at(1.0)
+
+    def glance(self, image_bgr: np.ndarray) -> Hand | None:
+        """The one hand of a close-up, read once: a third of the cost of `find`, and rougher.
+
+        None where the picture may be anything else.
+        """
+        frame = whole_frame(image_bgr)
+        for view in itertools.chain([View(frame)], itertools.islice(harder_views(image_bgr), 1)):
+            regions = self._detector_at(0.5).hand_regions(image_bgr, view, _MIN_PALM_SCORE)
+            if regions and regions[0].side_px < _CLOSE_UP * frame.side_px:
+                break
+            readings = (self.reader.read(image_bgr, region) for region in regions)
+            hands = [hand for hand in readings if hand.score >= CLEAR_HAND_SCORE]
+            if hands:
+                return hands[0] if all(is_same_hand(hands[0], h) for h in hands[1:]) else None
+        return None
 
     def find(self, image_bgr: np.ndarray) -> list[Hand]:
         """Up to two hands. Empty if there is none."""

@@ -1,6 +1,8 @@
 """Running a TFLite or ONNX network on OpenVINO."""
 
+import contextlib
 import functools
+import hashlib
 import os
 import sys
 from pathlib import Path
@@ -10,6 +12,8 @@ import cv2
 import numpy as np
 
 from gesture_app.core.errors import UserError
+from gesture_app.core.paths import cache_dir
+from gesture_app.core.storage import write_atomically
 from gesture_app.runtime.hub import damaged_network
 
 # OpenVINO reports usage through this module, and stays quiet when it cannot be imported.
@@ -33,22 +37,46 @@ def fast_precision() -> str:
     return "bf16" if has_bf16 and os.environ.get("GESTURE_APP_PRECISION") != "f32" else "f32"
 
 
-def _compile(model: Any, precision: str, threads: int) -> Any:
-    options = {
+def _options(precision: str, threads: int) -> dict[str, Any]:
+    return {
         "INFERENCE_PRECISION_HINT": precision,
         "NUM_STREAMS": 1,
         "INFERENCE_NUM_THREADS": threads,
         # Pinned, every one-thread network would share core 0.
         "ENABLE_CPU_PINNING": False,
     }
-    return _core().compile_model(model, "CPU", options)
+
+
+def _compile(model: Any, precision: str, threads: int) -> Any:
+    return _core().compile_model(model, "CPU", _options(precision, threads))
+
+
+def _compile_once(path: Path, zoom: float, threads: int) -> Any:
+    """For MediaPipe's networks, which never change. Loading one compiled is four times faster.
+
+    OpenVINO's own cache would trust a file that a full disk has cut short.
+    """
+    options = _options(fast_precision(), threads)
+    made_for = repr((path.name, zoom, options, ov.get_version(), cpu_name()))
+    kept = cache_dir() / "compiled" / hashlib.sha256(made_for.encode()).hexdigest()[:32]
+    with contextlib.suppress(OSError, RuntimeError):
+        stored = kept.read_bytes()
+        if stored[:32] == hashlib.sha256(stored[32:]).digest():
+            return _core().import_model(stored[32:], "CPU", options)
+    model = _core().read_model(path)
+    if zoom != 1:
+        _resize(model, zoom)
+    compiled = _core().compile_model(model, "CPU", options)
+    packed = compiled.export_model().getvalue()
+    with contextlib.suppress(UserError):  # a full disk costs only time
+        write_atomically(kept, hashlib.sha256(packed).digest() + packed)
+    return compiled
 
 
 class Network:
     """Fill `inputs` in place, then `run`. Use each network from one thread at a time."""
 
-    def __init__(self, model: Any, precision: str, threads: int) -> None:
-        compiled = _compile(model, precision, threads)
+    def __init__(self, compiled: Any) -> None:
         self._request = request = compiled.create_infer_request()
         self.inputs: list[np.ndarray] = [request.get_tensor(port).data for port in compiled.inputs]
         self.outputs: list[np.ndarray] = [request.get_tensor(p).data for p in compiled.outputs]
@@ -68,9 +96,10 @@ class Network:
 class PictureNetwork(Network):
     """A network that wants one square RGB picture from 0 to 1. Fill `picture_bgr`, then `run`."""
 
-    def __init__(self, path: Path, threads: int, signed: bool = False) -> None:
-        """A `signed` one wants -1 to 1."""
-        super().__init__(_core().read_model(path), fast_precision(), threads)
+    def __init__(self, path: Path, threads: int, signed: bool = False, zoom: float = 1.0) -> None:
+        """A `signed` one wants -1 to 1. One that is all convolutions can take a picture of another
+        size: `zoom` times its own."""
+        super().__init__(_compile_once(path, zoom, threads))
         self._signed = signed
         self.picture_bgr = np.zeros(self.inputs[0].shape[1:], np.uint8)
 
@@ -81,6 +110,17 @@ class PictureNetwork(Network):
         if self._signed:
             self.inputs[0] -= 1
         return super().run()
+
+
+def _resize(model: Any, zoom: float) -> None:
+    for step in model.get_ops():
+        if step.get_type_name() == "Interpolate":  # these name their sizes outright
+            sizes = step.input_value(1).get_node().get_data()
+            resized = ov.op.Constant((zoom * sizes).round().astype(sizes.dtype))
+            step.input(1).replace_source_output(resized.output(0))
+    side_px = round(zoom * model.input(0).shape[1])
+    model.get_parameters()[0].set_partial_shape(ov.PartialShape([1, side_px, side_px, 3]))
+    model.validate_nodes_and_infer_types()
 
 
 class ConvertedNetwork:
@@ -120,7 +160,7 @@ def load_onnx(path: Path, tap_width: int = 0, first_shape: tuple[int, ...] = ())
             )
             if is_last and step.input_value(0).shape[-1] == tap_width:
                 model.add_outputs(step.input_value(0))
-        return Network(model, "f32", threads=1)
+        return Network(_compile(model, "f32", threads=1))
     except (RuntimeError, OSError) as error:
         raise UserError(
             f"The weights in {path} are missing or damaged. Copy or train the model again."

@@ -12,7 +12,7 @@ from gesture_app.core.frame import Frame
 from gesture_app.core.motion import Motion
 from gesture_app.core.settings import Settings
 from gesture_app.methods.steps import link
-from gesture_app.models.handshapes import HandshapeModel
+from gesture_app.models.handshapes import HandshapeModel, Judged
 from gesture_app.perception.hand import Hand
 from gesture_app.perception.regions import region_around
 from gesture_app.perception.search import HandFinder
@@ -31,6 +31,7 @@ _RECLASSIFY_S = 0.1  # how long an answer stands for a hand that is unchanged, o
 _UNCHANGED_FINGERS = 0.06  # palm lengths
 _IN_FLIGHT_SPEED = 2.0  # palm lengths a second; far too fast for a held letter
 _MIN_WRITING_SCORE = 0.7  # the tracker follows fainter hands than are worth reading
+_PLAIN_CONFIDENCE = 0.9  # a second look all but never overturns this
 _TABLE_PX = 720  # tables are in frame heights, and a hand under a pixel has no size
 _JUDGED_PX = 64  # a hand that is sharp at this size is sharp enough
 _STICKINESS, _DOMINANCE = 0.3, 0.6
@@ -67,30 +68,36 @@ class HandshapeTask:
         return pending
 
     def read_photo(self, frame: Frame) -> Reading:
+        """Most photos are close-ups of one hand, and are spared the full search. A shape that is
+        plain from its landmarks is spared the second look and the skin mask too."""
+        hand = self._finder.glance(frame.image_bgr) if self._model.is_robust else None
+        if hand:
+            judged = self._model.judge(hand.points_px)
+            is_plain = judged.chances.max() >= _PLAIN_CONFIDENCE
+            guess = self._guess(frame, hand, [judged] if is_plain else self._examine(frame, hand))
+            if guess.label != NONE:
+                return _photo_reading([(guess, hand)])
+        return self._search(frame)
+
+    def _search(self, frame: Frame) -> Reading:
+        hands = self._finder.find(frame.image_bgr)
+        return _photo_reading([(self._guess(frame, h, self._examine(frame, h)), h) for h in hands])
+
+    def _examine(self, frame: Frame, hand: Hand) -> list[Judged]:
         image = frame.image_bgr
-        read = []
-        for hand in self._finder.find(image):
-            looks = self._finder.both_looks(image, hand)
-            skins = [segment_hand(image, look) for look in looks]
-            judged = [
-                self._model.judge(look.points_px, hand_subject(image, look, skin))
-                for look, skin in zip(looks, skins, strict=True)
-            ]
-            chances = np.mean([each.chances for each in judged], axis=0)
-            embeddings = np.array([each.embedding for each in judged])
-            guess = self._judge(chances, hand.box(image.shape, frame.scale), embeddings)
-            if not is_readable(hand, image.shape):
-                guess = replace(guess, sure=False)
-            read.append((guess, hand, skins[0].mask))
-        if not read:
-            return Reading(hint=NOT_FOUND)
-        read.sort(key=lambda item: (item[0].label == NONE, -item[0].confidence))
-        guesses = [guess for guess, *_ in read]
-        text = " ".join(guess.label for guess in guesses if guess.sure)
-        return Reading([hand for _, hand, _ in read], guesses, [], read[0][2], overview=text)
+        return [
+            self._model.judge(look.points_px, hand_subject(image, look, segment_hand(image, look)))
+            for look in self._finder.both_looks(image, hand)
+        ]
+
+    def _guess(self, frame: Frame, hand: Hand, judged: Sequence[Judged]) -> Finding:
+        chances, embeddings = map(np.array, zip(*judged, strict=True))
+        shape = frame.image_bgr.shape
+        guess = self._judge(chances.mean(axis=0), hand.box(shape, frame.scale), embeddings)
+        return guess if is_readable(hand, shape) else replace(guess, sure=False)
 
     def study(self, frames: Sequence[Frame]) -> Study:
-        seen = [(frame, reading) for frame in frames if (reading := self.read_photo(frame)).hands]
+        seen = [(frame, reading) for frame in frames if (reading := self._search(frame)).hands]
         if 2 * len(seen) < len(frames):
             check_picture(frames[0].image_bgr)
             raise UserError(NO_HAND)
@@ -232,3 +239,11 @@ class HandshapeTask:
         return Finding(
             self._kind, *best, sure, box, alternatives=tuple(others), embedding=embedding
         )
+
+
+def _photo_reading(read: list[tuple[Finding, Hand]]) -> Reading:
+    if not read:
+        return Reading(hint=NOT_FOUND)
+    read.sort(key=lambda item: (item[0].label == NONE, -item[0].confidence))
+    text = " ".join(guess.label for guess, _ in read if guess.sure)
+    return Reading([hand for _, hand in read], [guess for guess, _ in read], overview=text)
