@@ -1,6 +1,5 @@
 """One job in the real window, for `everywhere`. Prints its figures as JSON."""
 
-import itertools
 import json
 import statistics
 import sys
@@ -37,15 +36,16 @@ def live(path: str) -> float:
 
 
 def cost(path: str) -> float:
-    """Milliseconds to recognise and draw a frame that is already decoded, slow looks included."""
-    frames, preview = list(itertools.islice(Clip(Path(path)), 120)), window.live.preview
-    started_s = time.perf_counter()
-    for frame in frames:
+    """Milliseconds to recognise and draw a frame once it is decoded, slow looks included."""
+    preview, spent_s = window.live.preview, []
+    for frame in Clip(Path(path)):
+        started_s = time.perf_counter()
         preview.show_reading(reader.update(frame))
         preview.show_frame(frame)
         preview.repaint()
+        spent_s.append(time.perf_counter() - started_s)
     reader.finish()
-    return 1000 * (time.perf_counter() - started_s) / len(frames)
+    return 1000 * statistics.mean(spent_s)
 
 
 def files(path: str) -> float:

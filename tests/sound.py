@@ -29,6 +29,9 @@ class VirtualSpeaker:
 
     BLOCK_S = 0.01
 
+    def __init__(self, records=True):
+        self._records = records
+
     def __enter__(self):
         self._exit = contextlib.ExitStack()
         folder = Path(self._exit.enter_context(tempfile.TemporaryDirectory()))
@@ -87,6 +90,8 @@ class VirtualSpeaker:
     def _listen(self, pipe):
         with pipe:
             while len(block := pipe.read(320)) == 320:
+                if self.blocks and not self._records:
+                    continue
                 self.sound += block
                 self.blocks.append((time.monotonic(), np.frombuffer(block, np.int16).std()))
 

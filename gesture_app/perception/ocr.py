@@ -11,6 +11,7 @@ import gesture_app.runtime.network  # noqa: F401  RapidOCR must find OpenVINO's 
 
 _PAD_PX = 24  # letters that touch the edge are otherwise missed
 _LINE_PX = 48
+_FINEST_CUT_PX = 3 * _LINE_PX  # enough to average down from; taller only costs time
 _LONGEST_LINE_PX, _STEP = 3200, 1.05
 
 
@@ -61,7 +62,7 @@ class Ocr:
         down = (corners_px[3] - corners_px[0]) * cut.taller
         outline = corners_px + np.array([-along - down, along - down, along + down, down - along])
         width, height = sides_px(outline)
-        zoom = max(1.0, _LINE_PX / height)
+        zoom = np.clip(height, _LINE_PX, _FINEST_CUT_PX) / height
         right, bottom = max(2, round(width * zoom)), round(height * zoom)
         flat = np.array([(0, 0), (right, 0), (right, bottom), (0, bottom)], np.float32)
         warp = cv2.getPerspectiveTransform(outline.astype(np.float32), flat)

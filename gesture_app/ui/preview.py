@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gesture_app.core.finding import NONE, TEXT, WRITTEN, Finding
 from gesture_app.core.frame import Frame
+from gesture_app.media.images import WORKING_SIDE_PX
 from gesture_app.perception.hand import FINGER_CHAINS
 from gesture_app.tasks.protocol import Reading
 
@@ -100,11 +101,18 @@ class Preview(QWidget):
     def _paint_picture(
         self, painter: QPainter, area: QRectF, image: np.ndarray, to_bgra: int
     ) -> None:
-        # OpenCV scales several times faster than Qt's smooth transform.
         size = (area.size() * self.devicePixelRatioF()).toSize()
         width, height = max(1, size.width()), max(1, size.height())
-        scaled = cv2.resize(image, (width, height))
-        pixels = cv2.cvtColor(cv2.flip(scaled, 1) if self.mirrored else scaled, to_bgra)
+        # A warp is faster than `cv2.resize` or Qt, and mirrors too.
+        across, down = image.shape[1] / width, image.shape[0] / height
+        to_image = np.array([[across, 0, (across - 1) / 2], [0, down, (down - 1) / 2]])
+        if self.mirrored:
+            to_image[0] = (0, 0, image.shape[1] - 1) - to_image[0]
+        # Blending would fetch all of a large video frame from memory, for no gain that shows.
+        is_large = across >= 2 and max(image.shape) > WORKING_SIDE_PX
+        flags = cv2.WARP_INVERSE_MAP | (cv2.INTER_NEAREST if is_large else cv2.INTER_LINEAR)
+        scaled = cv2.warpAffine(image, to_image, (width, height), None, flags, cv2.BORDER_REPLICATE)
+        pixels = cv2.cvtColor(scaled, to_bgra)
         picture = QImage(pixels.data, width, height, pixels.strides[0], QImage.Format.Format_RGB32)
         picture.setDevicePixelRatio(self.devicePixelRatioF())
         painter.drawImage(area.topLeft(), picture)
