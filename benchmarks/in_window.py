@@ -9,12 +9,14 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.screen import wait_for
+from gesture_app.core.memory import share_one_heap
 from gesture_app.live.events import Recognised, SourceChanged, SourceState
 from gesture_app.media.videos import Clip
 from gesture_app.speech.voice import SystemVoice
 from gesture_app.ui.app import open_window
 
 task, job, began_s, *paths = sys.argv[1:]
+share_one_heap()
 app = QApplication([])
 window = open_window(paths[0], task, "", SystemVoice())
 read_s, ends = [], []

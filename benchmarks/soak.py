@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks.common import DATA, print_machine
 from benchmarks.screen import wait
+from gesture_app.core.memory import share_one_heap
 from gesture_app.core.settings import Settings, SettingsFile
 from gesture_app.live.events import Recognised, TaskChanged
 from gesture_app.models.library import find_model, own_models_dir
@@ -52,6 +53,7 @@ def footprint() -> tuple[float, int, int, int]:
 
 
 def main() -> None:
+    share_one_heap()  # as the command does, before anything else
     print_machine()
     minutes = float(sys.argv[1]) if sys.argv[1:] else 30
     (reply,) = synthesised(["The interpreter is on her way."])
@@ -83,7 +85,7 @@ def main() -> None:
                     wait(STEP_S / 2)
                     player = room.play(reply)
                     wait(STEP_S)
-                    player.wait()
+                    player.communicate()
             window.live.panel.phrases.say(0)
             wait(STEP_S / 2)
             rounds.append(footprint())

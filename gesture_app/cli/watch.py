@@ -11,6 +11,7 @@ from dataclasses import replace
 from gesture_app.cli.console import chosen_task, emit, printable, progress_bars, speaking, tell
 from gesture_app.core.errors import UserError
 from gesture_app.core.finding import SIGN, WORD
+from gesture_app.core.memory import share_one_heap
 from gesture_app.core.remark import Priority, Remark, Tone
 from gesture_app.live.events import (
     Captured,
@@ -30,6 +31,7 @@ from gesture_app.tasks.guide import findable_as
 
 
 def run(args: argparse.Namespace) -> int:
+    share_one_heap()
     if args.find and not args.task:
         args.task = "scene"
     choice = replace(chosen_task(args), keeps_pace=not args.fast)

@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import os
+import re
 import shutil
 import time
 import uuid
@@ -14,6 +15,7 @@ import filelock
 from gesture_app.core.errors import UserError
 
 _ABANDONED_S = 24 * 3600
+_DRAFT = re.compile(r"\.[0-9a-f]{32}\.")
 
 
 def draft_path(path: Path) -> Path:
@@ -116,7 +118,10 @@ def write_atomically(path: Path, content: bytes | str, private: bool = False) ->
 
 
 def _unwritable(path: Path, error: Exception) -> UserError:
+    """A draft's name would mean nothing to the user, so its folder is named."""
+    draft = next((each for each in (path, *path.parents) if _DRAFT.match(each.name)), None)
     return UserError(
-        f"Could not write {path}: {getattr(error, 'strerror', error)}. "
+        f"Could not write {f'in {draft.parent}' if draft else path}: "
+        f"{getattr(error, 'strerror', error)}. "
         "Free some disk space, or use a folder that you can write to."
     )

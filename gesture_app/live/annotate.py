@@ -10,6 +10,7 @@ from gesture_app.core.errors import UserError
 from gesture_app.core.frame import Frame
 from gesture_app.core.storage import draft_path, unused, write_atomically
 from gesture_app.media.images import to_jpeg
+from gesture_app.media.videos import ClipWriter
 from gesture_app.perception.hand import FINGER_CHAINS
 from gesture_app.tasks.protocol import Reading
 
@@ -55,28 +56,22 @@ class AnnotatedCopy:
         suffix = ".mp4" if fps else ".jpg"
         self._target = folder / f"{original.stem[:100]}{suffix}"
         self._draft = draft_path(self._target).with_suffix(suffix)
-        self._fps = fps
-        self._video: cv2.VideoWriter | None = None
+        write_atomically(self._draft, b"")
+        self._video = ClipWriter(self._draft, fps) if fps else None
 
     def add(self, image_bgr: np.ndarray) -> None:
-        if not self._fps:
-            write_atomically(self._draft, to_jpeg(image_bgr))
-            return
-        if self._video is None:
-            write_atomically(self._draft, b"")
-            codec = cv2.VideoWriter.fourcc(*"mp4v")
-            self._video = cv2.VideoWriter(
-                str(self._draft), codec, self._fps, image_bgr.shape[1::-1]
-            )
-            if not self._video.isOpened():
-                raise UserError(f"Could not write {self._target}. Choose another folder.")
-        self._video.write(image_bgr)
-
-    def close(self, keep: bool) -> None:
         if self._video:
-            self._video.release()
-        if keep:
-            with _naming:
-                self._draft.rename(unused(self._target))
-        elif self._draft.exists():
-            self._draft.unlink()
+            self._video.add(image_bgr)
+        else:
+            write_atomically(self._draft, to_jpeg(image_bgr))
+
+    def keep(self) -> None:
+        if self._video and not self._video.close():
+            raise UserError(f"Could not write all of {self._target}. Free some disk space.")
+        with _naming:
+            self._draft.rename(unused(self._target))
+
+    def close(self) -> None:
+        if self._video:
+            self._video.close()
+        self._draft.unlink(missing_ok=True)

@@ -128,7 +128,6 @@ class Batch:
                 copy.add(annotate(frame, reading, caption.text))
 
         self._advance(0)
-        finished = False
         try:
             media = open_media(
                 path, TEXT_SIDE_PX if self._choice.task == "text" else WORKING_SIDE_PX
@@ -137,13 +136,14 @@ class Batch:
                 fps = media.fps if isinstance(media, Clip) else None
                 copy = AnnotatedCopy(self._annotate_dir, path, fps)
             result.text, result.findings, result.note = answer(task, media, on_frame)
-            finished = True
+            if copy:
+                copy.keep()
         except CancelledError:
             raise
         except Exception as error:
             result.error = explain(error)
         finally:
             if copy:
-                copy.close(keep=finished)
+                copy.close()
         self._advance(_STEPS_PER_FILE - counted)
         return result

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from gesture_app.core.errors import CancelledError, UserError, explain
 from gesture_app.core.frame import Frame
+from gesture_app.core.memory import give_back
 from gesture_app.core.progress import Progress
 from gesture_app.live.capture import Capture
 from gesture_app.live.events import (
@@ -102,6 +103,7 @@ class LiveLoop:
                 elif not isinstance(item, _Break):
                     self._task = None  # free the old networks first
                     self._task = item(self._report)
+                    give_back()
                     self._loaded.set()
                     self._listener(TaskChanged())
             except CancelledError:

@@ -1,6 +1,5 @@
 """Recordings. A take is a folder: `take.json` beside a clip, or beside a few stills."""
 
-import contextlib
 import json
 import shutil
 import time
@@ -18,7 +17,7 @@ from gesture_app.core.frame import Frame, nearest_frames
 from gesture_app.core.paths import home_dir
 from gesture_app.core.storage import drafted, write_atomically
 from gesture_app.media.images import read_image, to_jpeg
-from gesture_app.media.videos import Clip
+from gesture_app.media.videos import Clip, ClipWriter
 
 FORMAT_VERSION = 1
 NOTE_NAME, _CLIP_NAME = "take.json", "clip.mp4"
@@ -91,17 +90,12 @@ def save_take(task: str, label: str, signer: str, frames: Sequence[Frame], movin
 
 
 def _write_clip(path: Path, frames: Sequence[Frame], times_s: list[float]) -> None:
-    size_px = frames[0].image_bgr.shape[1::-1]
     ticks_s = np.arange(int(times_s[-1] * _CLIP_FPS) + 1) / _CLIP_FPS
-    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"mp4v"), _CLIP_FPS, size_px)
+    writer = ClipWriter(path, _CLIP_FPS)
     for nearest in nearest_frames(times_s, ticks_s):
-        writer.write(frames[nearest].image_bgr)
-    writer.release()
-    # The writer never reports a full disk, so ask the file.
-    with contextlib.suppress(UserError):
-        if Clip(path).frame_count == len(ticks_s):
-            return
-    raise UserError("The take could not be saved. Free some disk space, and record it again.")
+        writer.add(frames[nearest].image_bgr)
+    if not writer.close():
+        raise UserError("The take could not be saved. Free some disk space, and record it again.")
 
 
 def read_take(folder: Path) -> Take:

@@ -1,9 +1,11 @@
-"""Decoding video files."""
+"""Reading and writing video files."""
 
+import contextlib
 from collections.abc import Iterator
 from pathlib import Path
 
 import cv2
+import numpy as np
 
 from gesture_app.core.errors import UserError
 from gesture_app.core.frame import Frame
@@ -64,3 +66,25 @@ class Clip:
             f"Could not read {self._name}: it is cut short, damaged or not a video. "
             "Copy it again, or save it as MP4 (H.264)."
         )
+
+
+class ClipWriter:
+    """An MP4 file, the size of its first picture."""
+
+    def __init__(self, path: Path, fps: float) -> None:
+        self._path, self._fps, self._count = path, fps, 0
+        self._writer = cv2.VideoWriter()
+
+    def add(self, image_bgr: np.ndarray) -> None:
+        if not self._count:
+            codec = cv2.VideoWriter.fourcc(*"mp4v")
+            self._writer.open(str(self._path), codec, self._fps, image_bgr.shape[1::-1])
+        self._writer.write(image_bgr)
+        self._count += 1
+
+    def close(self) -> bool:
+        """Whether every picture is in the file. OpenCV never reports a full disk."""
+        self._writer.release()
+        with contextlib.suppress(UserError):
+            return Clip(self._path).frame_count == self._count
+        return False

@@ -39,11 +39,37 @@ _TALKING_SPEED, _TALKING_S = 1.0, 0.2
 _RAISED_PALMS, _TOUCHING_PALMS, _MIRRORING_PALMS = 1.5, 1.5, 0.25
 
 
+class _Verdicts:
+    """Chances to findings. The speller holds this and not the task, so that no cycle keeps the
+    task's networks in memory after a swap."""
+
+    def __init__(self, kind: str, model: HandshapeModel, settings: Settings) -> None:
+        self._kind, self._model, self._settings = kind, model, settings
+
+    def of_hold(self, chances: np.ndarray, last: Finding, mid_word: bool) -> Finding:
+        """Inside a word this is known to be spelling, and only the choice of letter is in doubt."""
+        idle = chances[self._model.none]
+        if mid_word and idle < 0.5:
+            chances = chances / (1 - idle)
+            chances[self._model.none] = 0
+        return self.of(chances, last.box, last.embedding)
+
+    def of(
+        self, chances: np.ndarray, box: Box | None, embedding: np.ndarray | None = None
+    ) -> Finding:
+        best, *others = self._model.answers.rank(chances)
+        threshold = self._settings.min_confidence or self._model.threshold
+        sure = best.label != NONE and best.confidence >= threshold
+        return Finding(
+            self._kind, *best, sure, box, alternatives=tuple(others), embedding=embedding
+        )
+
+
 class HandshapeTask:
     def __init__(
         self, kind: str, model: HandshapeModel, finder: HandFinder, settings: Settings
     ) -> None:
-        self._kind = kind
+        self._verdicts = _Verdicts(kind, model, settings)
         self._model = model
         self._finder = finder
         self._settings = settings
@@ -52,9 +78,9 @@ class HandshapeTask:
     def _begin(self) -> None:
         self._tracker = HandTracker(self._finder)
         self._speller = (
-            FluentSpeller(self._settings, self._judge_hold, sequence)
+            FluentSpeller(self._settings, self._verdicts.of_hold, sequence)
             if (sequence := self._model.sequence)
-            else Speller(self._settings, self._judge_hold)
+            else Speller(self._settings, self._verdicts.of_hold)
         )
         self._previous: dict[int, Hand] = {}
         self._previous_s = self._two_handed_s = -math.inf
@@ -93,7 +119,7 @@ class HandshapeTask:
     def _guess(self, frame: Frame, hand: Hand, judged: Sequence[Judged]) -> Finding:
         chances, embeddings = map(np.array, zip(*judged, strict=True))
         shape = frame.image_bgr.shape
-        guess = self._judge(chances.mean(axis=0), hand.box(shape, frame.scale), embeddings)
+        guess = self._verdicts.of(chances.mean(axis=0), hand.box(shape, frame.scale), embeddings)
         return guess if is_readable(hand, shape) else replace(guess, sure=False)
 
     def study(self, frames: Sequence[Frame]) -> Study:
@@ -124,7 +150,7 @@ class HandshapeTask:
 
     def read_landmarks(self, landmarks: np.ndarray | Motion) -> list[Finding]:
         if not isinstance(landmarks, Motion):
-            return [self._judge(self._model.judge(landmarks).chances, None)]
+            return [self._verdicts.of(self._model.judge(landmarks).chances, None)]
         findings = []
         flat = np.pad(link(landmarks.hands), ((0, 0), (0, 0), (0, 0), (0, 1)))
         for time_s, slots in zip(landmarks.times_s.tolist(), _TABLE_PX * flat, strict=True):
@@ -219,26 +245,8 @@ class HandshapeTask:
         self._skin_mask = skin.mask if skin else None
         subject = hand_subject(frame.image_bgr, hand, skin) if frame and skin else None
         chances, embedding = self._model.judge(hand.points_px, subject)
-        self._classified = Pose(*place, chances, self._judge(chances, box, embedding[None]))
+        self._classified = Pose(*place, chances, self._verdicts.of(chances, box, embedding[None]))
         return self._classified
-
-    def _judge_hold(self, chances: np.ndarray, last: Finding, mid_word: bool) -> Finding:
-        """Inside a word this is known to be spelling, and only the choice of letter is in doubt."""
-        idle = chances[self._model.none]
-        if mid_word and idle < 0.5:
-            chances = chances / (1 - idle)
-            chances[self._model.none] = 0
-        return self._judge(chances, last.box, last.embedding)
-
-    def _judge(
-        self, chances: np.ndarray, box: Box | None, embedding: np.ndarray | None = None
-    ) -> Finding:
-        best, *others = self._model.answers.rank(chances)
-        threshold = self._settings.min_confidence or self._model.threshold
-        sure = best.label != NONE and best.confidence >= threshold
-        return Finding(
-            self._kind, *best, sure, box, alternatives=tuple(others), embedding=embedding
-        )
 
 
 def _photo_reading(read: list[tuple[Finding, Hand]]) -> Reading:

@@ -11,7 +11,7 @@ from gesture_app.core.progress import Progress
 from gesture_app.core.settings import Talk
 from gesture_app.methods.deep import DINO, Backbone
 from gesture_app.methods.describers import pretrained_for
-from gesture_app.models.card import damaged, read_card
+from gesture_app.models.card import Card, damaged, read_card
 from gesture_app.models.handshapes import HandshapeModel
 from gesture_app.models.head import Head
 from gesture_app.models.lessons import Examples, read_lessons
@@ -96,11 +96,11 @@ def _pretrained(choice: TaskChoice) -> list[Pretrained]:
     if choice.task != "scene":
         return wanted
     for_faces = _pretrained(choose(choice.settings, "gender")) * choice.settings.guess_gender
-    return [_detector_of(choice), *[_OWN_OBJECTS] * bool(card.lessons), *for_faces]
+    return [_detector_of(choice, card), *[_OWN_OBJECTS] * bool(card.lessons), *for_faces]
 
 
-def _detector_of(choice: TaskChoice) -> Pretrained:
-    name = choice.detector or read_card(choice.folder).preprocessing.get("detector")
+def _detector_of(choice: TaskChoice, card: Card) -> Pretrained:
+    name = choice.detector or card.preprocessing.get("detector")
     if not isinstance(name, str):
         raise damaged(choice.folder)
     return Pretrained(DETECTOR, name)
@@ -110,9 +110,9 @@ def _mediapipe(choice: TaskChoice) -> Path:
     return weights_folder(choice.settings.weights_dir)
 
 
-def _thresholds(choice: TaskChoice, *names: str) -> list[float]:
+def _thresholds(choice: TaskChoice, card: Card, *names: str) -> list[float]:
     try:
-        return [float(read_card(choice.folder).thresholds[name]) for name in names]
+        return [float(card.thresholds[name]) for name in names]
     except (KeyError, TypeError, ValueError) as error:
         raise damaged(choice.folder) from error
 
@@ -168,10 +168,11 @@ def _gender(choice: TaskChoice, threads: int) -> Task:
 
 
 def _scene(choice: TaskChoice, threads: int) -> Task:
-    settings = choice.settings
-    detector = ObjectDetector(ensure_converted(_detector_of(choice), settings.weights_dir), threads)
-    sure, sure_when_large = _thresholds(choice, "sure", "sure_when_large")
-    card = read_card(choice.folder)
+    settings, card = choice.settings, read_card(choice.folder)
+    detector = ObjectDetector(
+        ensure_converted(_detector_of(choice, card), settings.weights_dir), threads
+    )
+    sure, sure_when_large = _thresholds(choice, card, "sure", "sure_when_large")
     own = OwnObjects(
         lambda: Backbone(ensure_converted(_OWN_OBJECTS, settings.weights_dir), threads),
         Examples(choice.folder, card, card.all_labels),
@@ -215,7 +216,9 @@ def _text(choice: TaskChoice, threads: int) -> Task:
     from gesture_app.perception.text import TextReader
     from gesture_app.tasks.text import TextLook, TextNarrator
 
-    look = TextLook(TextReader(threads, is_word), *_thresholds(choice, "sure"))
+    look = TextLook(
+        TextReader(threads, is_word), *_thresholds(choice, read_card(choice.folder), "sure")
+    )
     return _seeing(choice, look, TextNarrator(), "no text found", needs_steady=True)
 
 

@@ -53,6 +53,8 @@ class Corrector(QObject):
             controller.told.emit(f"Corrected to {right}. Press F10 again for another.")
             if found.embedding is not None:
                 self.flush(unless=choice)
+                if self._pending and self._learner is not choice:  # they mean nothing to this one
+                    self._pending = {}
                 self._pending[self._take] = Lesson(right, self._take, found.embedding)
                 self._learner = choice
                 self._timer.start()
@@ -61,7 +63,9 @@ class Corrector(QObject):
         if self._pending and self._learner is not unless:
             lessons, self._pending = list(self._pending.values()), {}
             self._timer.stop()
-            if self._controller.learn(self._learner, lessons) and self._choice is self._learner:
+            if not self._controller.learn(self._learner, lessons):
+                self._pending = {lesson.take: lesson for lesson in lessons}  # for another try
+            elif self._choice is self._learner:
                 self._choice = self._controller.choice_of(self._learner.task)
 
     def _learn_when_idle(self) -> None:

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from gesture_app.core.errors import CancelledError, UserError, explain
+from gesture_app.core.memory import give_back
 from gesture_app.live import export
 from gesture_app.live.batch import READING, Batch, FileResult
 from gesture_app.speech.phrases import ProgressPhrases
@@ -143,6 +144,7 @@ class FilesTab(QWidget):
         except Exception as error:
             self._controller.failed.emit(explain(error))
             self._finished.emit("Stopped.")
+        give_back()
 
     def _show_progress(self, stage: str, percent: int) -> None:
         self.status.setText(f"{stage}…")

@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 import cv2
 import numpy as np
 import pytest
@@ -6,7 +9,7 @@ from gesture_app.core.frame import Frame
 from gesture_app.core.settings import Settings
 from gesture_app.media.images import read_image
 from gesture_app.tasks.answers import answer
-from gesture_app.tasks.catalogue import choose
+from gesture_app.tasks.catalogue import TASKS, choose
 from gesture_app.tasks.framing import NO_HAND, OUT_OF_VIEW, TOO_CLOSE
 from tests.staging import stage
 
@@ -50,3 +53,16 @@ def test_the_signer_is_told_how_to_place_the_hand(letters, photo):
     assert hint(image * 0) == NO_HAND
     assert hint(image[y + height // 5 :]) == OUT_OF_VIEW
     assert hint(image[y : y + height, x - 10 : x + width + 10]) == TOO_CLOSE
+
+
+@pytest.mark.parametrize("name", TASKS)
+def test_a_task_that_is_swapped_out_is_freed_at_once(name, photo):
+    task = choose(Settings(), name).load()
+    task.update(read_image(photo("A")))
+    task.finish()
+    gc.disable()
+    try:
+        held, task = weakref.ref(task), None
+        assert held() is None
+    finally:
+        gc.enable()
