@@ -4,7 +4,9 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QFont, QPalette, QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QMessageBox, QPlainTextEdit, QProgressBar, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QProgressBar, QWidget
+from rapidfuzz import fuzz
+from rapidfuzz.utils import default_process
 
 from gesture_app.core.settings import RANGES
 from gesture_app.speech.captions import Sound, Waiting
@@ -16,6 +18,7 @@ from gesture_app.ui.widgets import (
     button,
     column,
     flush,
+    is_confirmed,
     label,
     retitle,
     row,
@@ -23,6 +26,7 @@ from gesture_app.ui.widgets import (
 )
 
 _TEXT_STEP_PT = 4
+_ECHO_LIKENESS = 80
 _OFF = "The microphone is off"
 
 
@@ -91,7 +95,7 @@ class ConversationPanel(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._controller, self._dialogue = controller, controller.dialogue
-        self._has_sounded = False
+        self._has_sounded, self._announced = False, ""
         self._microphone = button("", self.switch_microphone)
         self._microphone.setToolTip("Ctrl+M")
         self._level = QProgressBar(textVisible=False)
@@ -113,7 +117,7 @@ class ConversationPanel(QWidget):
         self.turns = TurnsView(controller)
         self.setLayout(flush(column(tools, state, self.turns)))
         self._dialogue.microphone_changed.connect(self._show_microphone)
-        self._dialogue.heard.connect(lambda text: announce(self, text))
+        self._dialogue.heard.connect(self._announce)
         self._show_microphone(None)
 
     def switch_microphone(self) -> None:
@@ -146,8 +150,12 @@ class ConversationPanel(QWidget):
 
     def _start_anew(self) -> None:
         question = "Erase this conversation and start a new one? Save it first to keep it."
-        if self._dialogue.conversation.turns and (
-            QMessageBox.question(self, "New conversation", question)
-            == QMessageBox.StandardButton.Yes
-        ):
+        if self._dialogue.conversation.turns and is_confirmed(self, "New conversation", question):
             self._dialogue.start_anew()
+
+    def _announce(self, caption: str) -> None:
+        """A screen reader that speaks it is captioned in turn, and must not be set off again."""
+        words = caption.partition(": ")[2]
+        if fuzz.ratio(self._announced, words, processor=default_process) < _ECHO_LIKENESS:
+            self._announced = caption
+            announce(self, caption)

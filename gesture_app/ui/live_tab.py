@@ -59,6 +59,7 @@ from gesture_app.ui.widgets import (
 )
 
 Message = tuple[str, str, float | None]
+_ROOM_FOR_GUESSES_PX = 660  # in a lower window they would leave the chart too small to read
 
 
 class LiveTab(QWidget):
@@ -101,7 +102,8 @@ class LiveTab(QWidget):
             flexible.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self._stage.setMinimumHeight(220)
         self._reference.setMinimumHeight(125)
-        side = column(card("Top guesses", self.guesses), self._reference)
+        self._guesses_card = card("Top guesses", self.guesses)
+        side = column(self._guesses_card, self._reference)
         side.setStretch(1, 1)
         self._signing, self._toolbar = page_of(side), page_of(toolbar)
         self.seeing, self.conversation = SeeingPanel(controller), ConversationPanel(controller)
@@ -127,6 +129,7 @@ class LiveTab(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.panel.fit()
+        self._guesses_card.setVisible(self.window().height() >= _ROOM_FOR_GUESSES_PX)
 
     @property
     def is_conversing(self) -> bool:
@@ -222,7 +225,7 @@ class LiveTab(QWidget):
         self._stage.setCurrentWidget(self.empty if message else self.preview)
 
     def _show_reading(self, reading: Reading) -> None:
-        self._readings += 1
+        self._readings += not reading.is_end
         sees = TASKS[self._controller.settings.task].sees
         if not (sees and reading.is_end):  # a file's last frame stays, and so do its boxes
             self.preview.show_reading(reading)

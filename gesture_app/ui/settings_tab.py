@@ -18,7 +18,17 @@ from PySide6.QtWidgets import (
 from gesture_app.core.settings import CHOICES, RANGES, Settings
 from gesture_app.ui.controller import Controller
 from gesture_app.ui.models_panel import ModelsPanel
-from gesture_app.ui.widgets import STRETCH, Choice, button, card, column, label, row, switch
+from gesture_app.ui.widgets import (
+    STRETCH,
+    Choice,
+    button,
+    card,
+    column,
+    is_confirmed,
+    label,
+    row,
+    switch,
+)
 
 _THRESHOLDS = ("min_confidence", "hold_s", "pause_s")
 _FACINGS = [("Ask me", ""), ("Toward me", "user"), ("Away from me", "away")]
@@ -58,7 +68,7 @@ class SettingsTab(QWidget):
         self._profile = label(look="muted", wrap=True)
         palms = card(
             "Palms",
-            row(button("Delete all palms", controller.forget_palms), STRETCH),
+            row(button("Delete all palms", self._delete_palms), STRETCH),
             self._profile,
         )
         voice = _form(
@@ -180,6 +190,12 @@ class SettingsTab(QWidget):
             self, "Choose the folder of pretrained networks"
         ):
             self._controller.change("weights_dir", folder)
+
+    def _delete_palms(self) -> None:
+        question = "Delete every enrolled palm and profile, for good? Alt+Y says yes."
+        self._controller.inform(question)
+        if is_confirmed(self, "Delete all palms", question):
+            self._controller.forget_palms()
 
     def _restore_thresholds(self) -> None:
         for name in _THRESHOLDS:

@@ -69,6 +69,8 @@ QPushButton:focus, QPushButton#primary:focus {{ border: 2px solid {text};
     padding: 6px 10px; outline: 0; }}
 QPushButton:disabled, QPushButton#primary:disabled {{ background: transparent; color: {muted};
     border-color: {border}; font-weight: 400; }}
+QCheckBox::indicator:unchecked {{ width: 12px; height: 12px; border: 1px solid {muted};
+    border-radius: 2px; background: {card}; }}
 QComboBox, QAbstractSpinBox, QLineEdit {{ min-height: 30px; }}
 QPlainTextEdit {{ font-size: 26pt; font-weight: 600; background: {card}; border: 1px solid {border};
     border-radius: 10px; padding: 4px 8px; }}

@@ -129,7 +129,7 @@ class TranscriptPanel(QWidget):
         settings = self._controller.settings
         self._confirm.setChecked(settings.confirm)
         self.editor.setPlaceholderText(
-            "Sign or type, then Enter" if settings.confirm else "Sign, or type and Enter"
+            "Sign or type, then press Enter" if settings.confirm else "Sign or type here"
         )
         if self._size_pt != settings.text_pt:
             self._size_pt = settings.text_pt

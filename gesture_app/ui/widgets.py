@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QListWidget,
+    QMessageBox,
     QPushButton,
     QScrollArea,
     QTableView,
@@ -203,6 +204,12 @@ def announce(widget: QWidget, text: str, cuts_in: bool = False) -> None:
         if cuts_in:
             event.setPoliteness(QAccessible.AnnouncementPoliteness.Assertive)
         QAccessible.updateAccessibility(event)
+
+
+def is_confirmed(parent: QWidget, title: str, question: str) -> bool:
+    """For what cannot be undone. Enter and Escape both say no."""
+    yes, no = QMessageBox.StandardButton.Yes, QMessageBox.StandardButton.No
+    return QMessageBox.question(parent, title, question, yes | no, no) == yes
 
 
 def ask_where_to_save(parent: QWidget, title: str, name: str, *other_suffixes: str) -> Path | None:

@@ -4,7 +4,7 @@ import signal
 import psutil
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog
+from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog, QMessageBox
 
 from gesture_app.live import recorder
 from gesture_app.media.images import read_image
@@ -247,7 +247,12 @@ def test_a_palm_is_enrolled_greeted_and_deleted(start, user, show, teach, qtbot,
     assert (settings.profile, settings.voice) == ("Ana", "Low")
     assert list_takes() == ([], []) and own_models() == ["my palm"]
     qtbot.keyClick(window, "3", CTRL)
-    user.press(window, "Delete all palms")
+    answers = [QMessageBox.StandardButton.Yes, QMessageBox.StandardButton.No]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(QMessageBox, "question", lambda *_: answers.pop())
+        user.press(window, "Delete all palms")
+        assert own_models() == ["my palm"]
+        user.press(window, "Delete all palms")
     assert (
         not list(home.rglob("*.safetensors")) and "Ana" not in (home / "settings.json").read_text()
     )
