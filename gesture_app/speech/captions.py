@@ -28,6 +28,12 @@ class Waiting(NamedTuple):
     is_problem: bool = False
 
 
+class GaveUp(NamedTuple):
+    """The recogniser could not be fetched, and nothing more will be tried."""
+
+    reason: str
+
+
 class Sound(NamedTuple):
     """`level` runs from 0 to 1. `hearing` is true while someone speaks, and `paused` while the
     app itself does."""
@@ -50,7 +56,7 @@ class Caption(NamedTuple):
     end_s: float
 
 
-CaptionEvent = Waiting | Sound | Draft | Caption
+CaptionEvent = Waiting | GaveUp | Sound | Draft | Caption
 
 
 def recogniser(settings: Settings) -> Pretrained:
@@ -91,7 +97,7 @@ class Captions:
         except CancelledError:
             return
         except Exception as error:
-            self._on_event(Waiting(f"{explain(error)} Then switch the microphone on again.", True))
+            self._on_event(GaveUp(explain(error)))
             return
         while not self._closed.is_set():
             try:

@@ -71,6 +71,7 @@ class Controller(QObject):
         self._from_worker.connect(self._pass_on, queued)
         self._frame_waiting.connect(self._pass_on_frame, queued)
         self.dialogue = Dialogue(voice, settings)
+        self.dialogue.failed.connect(self.failed)
         self.speaker = self.dialogue.speaker
         self.teller = Teller(self.speaker, settings)
         self.wanted = ""  # the thing being found

@@ -6,7 +6,15 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from gesture_app.core.remark import Priority
 from gesture_app.core.settings import Settings
-from gesture_app.speech.captions import Caption, CaptionEvent, Captions, Draft, Sound, Waiting
+from gesture_app.speech.captions import (
+    Caption,
+    CaptionEvent,
+    Captions,
+    Draft,
+    GaveUp,
+    Sound,
+    Waiting,
+)
 from gesture_app.speech.phrases import spoken
 from gesture_app.speech.speaker import Speaker, SpeechState
 from gesture_app.speech.voice import Voice
@@ -21,6 +29,7 @@ class Dialogue(QObject):
 
     changed = Signal(int)  # the first turn that changed; past the last if only the draft did
     heard = Signal(str)
+    failed = Signal(str)
     microphone_changed = Signal(object)  # `Waiting`, `Sound`, or None once it is off
     speech_changed = Signal(object)
     _from_captions = Signal(object, object)
@@ -69,6 +78,8 @@ class Dialogue(QObject):
 
     def say(self, text: str, how: str, cuts_in: bool = False) -> None:
         """What the user asks to have said is said now, even with Speak off."""
+        if not text.strip():
+            return
         self._release()
         now_s = time.monotonic()
         self.changed.emit(self.conversation.add(Turn(how, text, now_s, now_s)))
@@ -123,6 +134,9 @@ class Dialogue(QObject):
                 if not event.hearing:
                     self._release()
                 self.microphone_changed.emit(event)
+            case GaveUp(reason):
+                self.listen(False)
+                self.failed.emit(reason)
             case Waiting():
                 self._lose_sound()
                 self.microphone_changed.emit(event)

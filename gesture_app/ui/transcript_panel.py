@@ -151,8 +151,7 @@ class TranscriptPanel(QWidget):
             self.transcript.edit("")
         else:
             words = self.transcript.take_unsaid()
-        if words:
-            self._controller.dialogue.say(words, self._how)
+        self._controller.dialogue.say(words, self._how)
         self._how = TYPED
         self._refresh()
 

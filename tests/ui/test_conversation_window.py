@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from gesture_app.core.errors import UserError
 from gesture_app.core.finding import Finding
+from gesture_app.speech import captions
 from gesture_app.speech.captions import Sound
 from tests.sound import synthesised, words_of
 
@@ -147,3 +148,16 @@ def test_the_compact_view_stays_on_top_and_text_grows(start, qtbot):
     qtbot.keyClick(window, "3", CTRL)
     assert not window.windowHandle().flags() & Qt.WindowType.WindowStaysOnTopHint
     assert window.isVisible() and window.size() == size
+
+
+def test_a_failed_download_switches_the_microphone_off_and_says_why(
+    start, user, qtbot, monkeypatch
+):
+    def offline(*_):
+        raise UserError("No connection.")
+
+    monkeypatch.setattr(captions, "ensure_converted", offline)
+    window = start()
+    qtbot.keyClick(window, "M", CTRL)
+    user.wait(window.problem.isVisible)
+    assert window.problem.text() == "No connection." and not window.status.microphone.isVisible()
