@@ -6,7 +6,8 @@ from gesture_app.core.subtitles import Cue, srt_text
 
 SIGNED, TYPED, PHRASE, REPEATED, HEARD = "Signed", "Typed", "Phrase", "Repeated", "Heard"
 
-_SAME_TURN_S, _LONGEST_TURN = 4.0, 80  # how words that are spoken one by one form a turn
+# Words that are spoken one by one form a turn. Spelling one takes several seconds.
+_SAME_TURN_S, _LONGEST_TURN = 8.0, 80
 
 
 @dataclass(eq=False)

@@ -36,9 +36,9 @@ def test_a_late_caption_takes_its_place_before_the_reply_to_it():
     talk = Conversation()
     talk.add_word("hello", 1)
     talk.add_word("ANNA", 2)
-    talk.add_word("fine", 10)
-    assert talk.add(Turn(HEARD, "How are\nyou?", 7, 9, "unsure")) == 1
-    talk.add_word("thank you", 11)
+    talk.add_word("fine", 20)
+    assert talk.add(Turn(HEARD, "How are\nyou?", 17, 19, "unsure")) == 1
+    talk.add_word("thank you", 21)
     assert talk.as_text() == (
         "Signed: hello ANNA\nHeard (unsure): How are you?\nSigned: fine thank you\n"
     )
