@@ -71,20 +71,24 @@ class Captions:
     """Listens until it is closed, and starts again whenever the microphone or the process is lost.
     Events arrive on its own thread."""
 
-    def __init__(self, settings: Settings, on_event: Callable[[CaptionEvent], None]) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        is_speaking: Callable[[], bool],
+        on_event: Callable[[CaptionEvent], None],
+    ) -> None:
         self._settings, self._on_event = settings, on_event
         self._closed, self._telling = threading.Event(), threading.RLock()
         self._child: Child | None = None
-        self._is_speaking = False
+        self._is_speaking = is_speaking
         self._thread = threading.Thread(target=self._run, name="gesture-app-captions", daemon=True)
         self._thread.start()
 
-    def note_voice(self, is_speaking: bool) -> None:
+    def note_voice(self) -> None:
         """Call before the app's own voice starts and after it ends, from any thread."""
         with self._telling:
-            self._is_speaking = is_speaking
             if self._child:
-                self._child.send({"speaking": is_speaking})
+                self._child.send({"speaking": self._is_speaking()})
 
     def close(self) -> None:
         self._closed.set()
@@ -118,7 +122,7 @@ class Captions:
         with self._telling:
             self._child = child
             child.send({"folder": str(folder)})
-            self.note_voice(self._is_speaking)
+            self.note_voice()
         due_s = time.monotonic() + _STARTING_S
         while not self._closed.is_set():
             message, now_s = child.receive(0.05), time.monotonic()

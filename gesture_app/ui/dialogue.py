@@ -61,8 +61,11 @@ class Dialogue(QObject):
             self.microphone_changed.emit(None)
         if on:
             self._listening = token = object()
-            self._captions = Captions(self._settings, lambda e: self._from_captions.emit(token, e))
-            self._captions.note_voice(bool(self.speaker.state.saying))
+            self._captions = Captions(
+                self._settings,
+                lambda: bool(self.speaker.state.saying),
+                lambda e: self._from_captions.emit(token, e),
+            )
             self.microphone_changed.emit(Waiting("Starting"))
 
     def sign(self, word: str) -> None:
@@ -144,7 +147,7 @@ class Dialogue(QObject):
     def _note_voice(self, state: SpeechState) -> None:
         """On the speaker's thread."""
         if captions := self._captions:
-            captions.note_voice(bool(state.saying))
+            captions.note_voice()
         self._from_speaker.emit(state)
 
     def _on_speech(self, state: SpeechState) -> None:

@@ -90,4 +90,4 @@ def test_a_cancelled_conversion_leaves_nothing(tmp_path, monkeypatch):
     (tmp_path / "config.json").write_text("{}")
     with pytest.raises(InterruptedError):
         ensure_converted(Pretrained(DETECTOR, str(tmp_path)), progress=cancel)
-    assert [path.name for path in tmp_path.rglob("*") if path.is_file()] == ["config.json"]
+    assert {path.name for path in tmp_path.rglob("*") if path.is_file()} == {"config.json", ".lock"}

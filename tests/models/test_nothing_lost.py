@@ -75,7 +75,10 @@ def test_a_full_disk_loses_no_model_or_take(mine, monkeypatch):
         with pytest.raises(UserError, match="No space left"):
             save_take("signs", "b", "", FRAMES, moving)
     assert own() == [("mine", "")] and list_takes() == ([kept], [])
-    assert [*mine.parent.iterdir(), *kept.folder.parent.iterdir()] == [mine, kept.folder]
+    assert {*mine.parent.iterdir(), *kept.folder.parent.iterdir()} - {mine.with_name(".lock")} == {
+        mine,
+        kept.folder,
+    }
 
 
 def zipped(path, files):

@@ -6,6 +6,7 @@ import psutil
 import pytest
 
 from gesture_app.core.errors import UserError
+from gesture_app.runtime import network
 from gesture_app.runtime import weights as module
 from gesture_app.runtime.weights import HAND, ensure_weights, missing_weights
 
@@ -56,3 +57,13 @@ def test_a_stalled_download_is_ended_at_once(fake_pip):
     with pytest.raises(StopIteration):
         ensure_weights(progress=lambda *report: next(reports))
     assert psutil.Process().children() == []
+
+
+def test_a_compiled_network_that_is_cut_short_is_made_again(weights, monkeypatch, tmp_path):
+    monkeypatch.setattr(network, "cache_dir", lambda: tmp_path)
+    first = network.PictureNetwork(weights / HAND, 1).run()[0].copy()
+    (kept,) = (tmp_path / "compiled").iterdir()
+    kept.write_bytes(kept.read_bytes()[:5000])
+    for _ in range(2):
+        assert (network.PictureNetwork(weights / HAND, 1).run()[0] == first).all()
+    assert kept.stat().st_size > 5000

@@ -16,6 +16,7 @@ from gesture_app.media.videos import Clip
 from gesture_app.methods.strides import Walk, stride_s
 from gesture_app.tasks.answers import answer
 from gesture_app.tasks.catalogue import choose
+from gesture_app.tasks.protocol import read_frames
 from gesture_app.training.datasets import read_dataset
 from gesture_app.training.recipes import RECIPES
 from gesture_app.training.run import Data, train_model
@@ -129,3 +130,14 @@ def test_too_few_walks_for_the_classifier_get_a_message(data, tmp_path):
     ]
     with pytest.raises(UserError, match="more samples"):
         train_model(RECIPES["gait"], "gait", Data(few, []), tmp_path / "m", Settings(), silent)
+
+
+def test_a_short_walk_gets_the_same_impression_live_as_in_a_file(gait, data):
+    for mood in ("sad", "happy"):
+        frames = list(Clip(min((data / "gait" / "ewalk" / mood).iterdir())))
+        filed = answer(gait, frames)
+        readings = list(read_frames(gait, frames, lambda frame, reading: None))
+        live = [found for reading in readings for found in reading.committed]
+        assert [(f.label, f.confidence) for f in live] == [
+            (f.label, pytest.approx(f.confidence)) for f in filed.findings if f.sure
+        ]

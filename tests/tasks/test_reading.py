@@ -66,3 +66,11 @@ def test_a_task_that_is_swapped_out_is_freed_at_once(name, photo):
         assert held() is None
     finally:
         gc.enable()
+
+
+def test_a_glance_takes_a_close_up_but_leaves_two_hands_to_the_full_search(letters, finder, photo):
+    first, second = (read_image(photo(letter)).image_bgr for letter in "LB")
+    assert finder.glance(first) is not None
+    both = np.hstack([first[:, 60:260], second[:, 60:260]])
+    assert finder.glance(both) is None
+    assert sorted(answer(letters, Frame(both)).text.split()) == ["B", "L"]
