@@ -157,6 +157,7 @@ class TranscriptPanel(QWidget):
 
     def _take_typing(self) -> None:
         self.transcript.edit(self.editor.toPlainText())
+        self._how = self._how if self.transcript.unsaid else TYPED
         self._refresh()
 
     def _refresh(self) -> None:
@@ -242,9 +243,13 @@ class TranscriptPanel(QWidget):
 
     def _save(self) -> None:
         """Only what was said has times, so subtitles always come from the conversation."""
-        if path := ask_where_to_save(self, "Save the transcript", "transcript.txt", ".srt"):
-            conversation = self._controller.dialogue.conversation
-            is_srt = path.suffix.lower() == ".srt"
-            self._controller.save(
-                path, conversation.as_srt() if is_srt else self._kept_text() + "\n"
-            )
+        controller = self._controller
+        path = ask_where_to_save(self, "Save the transcript", "transcript.txt", ".srt")
+        if path is None:
+            return
+        if path.suffix.lower() != ".srt":
+            controller.save(path, self._kept_text() + "\n")
+        elif subtitles := controller.dialogue.conversation.as_srt():
+            controller.save(path, subtitles)
+        else:
+            controller.failed.emit("Nothing has been said yet to subtitle. Save it as text.")
