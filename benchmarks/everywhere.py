@@ -1,6 +1,6 @@
 """Every task through the window, `watch` and `classify`, on small and large inputs.
 
-Needs a screen, and takes about 20 minutes. Name tasks to time only those, and `--photos N` for a
+Needs a screen, and takes about 25 minutes. Name tasks to time only those, and `--photos N` for a
 smaller folder. Whole commands are timed, start-up included. A cold start has the app, its
 libraries and its networks dropped from the system's file cache, which only Linux allows.
 """
