@@ -15,9 +15,6 @@ from huggingface_hub import hf_hub_download
 from scipy.io import wavfile
 from scipy.signal import resample_poly
 
-from gesture_app.core.settings import Settings
-from gesture_app.speech.captions import fetch_recogniser
-from gesture_app.speech.whisper import Whisper
 from tests.helpers import wait_until
 
 
@@ -101,11 +98,18 @@ def words_of(text):
 
 
 def words_in(sound):
-    """What Whisper hears in a virtual speaker's recording, in lower case."""
+    """What Whisper hears in a virtual speaker's recording, in lower case.
+
+    It is the unconverted model, so that the check does not rest on our own captions.
+    """
+    from transformers import pipeline
+
     samples = np.frombuffer(bytes(sound), np.int16).astype(np.float32) / 32768
     loud = np.flatnonzero(np.abs(samples) > 0.01)
-    heard = Whisper(fetch_recogniser(Settings())).hear(samples[max(0, loud[0] - 4000) : loud[-1]])
-    return " ".join(words_of(heard.text))
+    listener = pipeline("automatic-speech-recognition", "openai/whisper-base")
+    options = {"language": "en", "max_new_tokens": 80, "num_beams": 1}
+    heard = listener(samples[max(0, loud[0] - 4000) : loud[-1]], generate_kwargs=options)["text"]
+    return " ".join(words_of(heard))
 
 
 def synthesised(lines, voice="en_US-ljspeech-medium", steady=True):

@@ -56,8 +56,9 @@ class AnnotatedCopy:
         suffix = ".mp4" if fps else ".jpg"
         self._target = folder / f"{original.stem[:100]}{suffix}"
         self._draft = draft_path(self._target).with_suffix(suffix)
-        write_atomically(self._draft, b"")
         self._video = ClipWriter(self._draft, fps) if fps else None
+        if self._video:  # its writer cannot say why a folder takes no file
+            write_atomically(self._draft, b"")
 
     def add(self, image_bgr: np.ndarray) -> None:
         if self._video:
@@ -66,7 +67,8 @@ class AnnotatedCopy:
             write_atomically(self._draft, to_jpeg(image_bgr))
 
     def keep(self) -> None:
-        if self._video and not self._video.close():
+        video, self._video = self._video, None
+        if video and not video.close():
             raise UserError(f"Could not write all of {self._target}. Free some disk space.")
         with _naming:
             self._draft.rename(unused(self._target))
@@ -74,4 +76,5 @@ class AnnotatedCopy:
     def close(self) -> None:
         if self._video:
             self._video.close()
-        self._draft.unlink(missing_ok=True)
+        if self._draft.exists():
+            self._draft.unlink()

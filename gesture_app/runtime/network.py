@@ -54,7 +54,7 @@ def _compile(model: Any, precision: str, threads: int) -> Any:
 def _compile_once(path: Path, zoom: float, threads: int) -> Any:
     """For MediaPipe's networks, which never change. Loading one compiled is four times faster.
 
-    OpenVINO's own cache would trust a file that a full disk has cut short.
+    The file starts with its checksum, so that a damaged one is never loaded.
     """
     options = _options(fast_precision(), threads)
     made_for = repr((path.name, zoom, options, ov.get_version(), cpu_name()))

@@ -95,7 +95,6 @@ class Captions:
         self._thread.join()
 
     def _run(self) -> None:
-        self._on_event(Waiting("Starting"))
         try:
             folder = fetch_recogniser(self._settings, self._report)
         except CancelledError:

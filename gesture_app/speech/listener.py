@@ -15,7 +15,7 @@ import numpy as np
 from gesture_app.core.children import Message, Send, serve
 from gesture_app.core.errors import explain
 from gesture_app.media.microphone import listen
-from gesture_app.speech.sentences import BLOCK, Sentence, SentenceCutter, VoiceDetector
+from gesture_app.speech.sentences import BLOCK, OPENS, Sentence, SentenceCutter, VoiceDetector
 from gesture_app.speech.whisper import Whisper
 
 _ECHO_S = 0.4  # our voice reaches the microphone this long after it has been played out
@@ -46,7 +46,7 @@ class Listener:
                 self._waiting.put((sentence, True))
             if not (is_speaking := cutter.is_speaking):
                 drafted_s = time_s
-            elif time_s - drafted_s >= _DRAFT_EVERY_S and chance >= 0.5:
+            elif time_s - drafted_s >= _DRAFT_EVERY_S and chance >= OPENS:
                 drafted_s = time_s
                 self._waiting.put((cutter.so_far(), False))
             loudest = max(loudest, float(samples.std()))

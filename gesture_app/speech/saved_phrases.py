@@ -5,7 +5,7 @@ from pathlib import Path
 
 from gesture_app.core.errors import UserError
 from gesture_app.core.paths import home_dir
-from gesture_app.core.storage import write_atomically
+from gesture_app.core.storage import unused, write_atomically
 from gesture_app.core.tables import lines_text, read_lines
 
 STARTING_PHRASES = ("I am Deaf", "I need an interpreter", "This is an emergency")
@@ -27,7 +27,7 @@ def save_phrases(phrases: Sequence[str]) -> None:
     try:
         read_phrases()
     except UserError:
-        path.replace(path.with_suffix(".damaged.txt"))
+        path.replace(unused(path.with_suffix(".damaged.txt")))
     write_atomically(path, text, private=True)
 
 

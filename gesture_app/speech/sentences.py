@@ -13,7 +13,7 @@ from gesture_app.runtime.network import load_onnx
 BLOCK, _CONTEXT = 512, 64  # samples, as Silero's network wants them
 BLOCK_S = BLOCK / RATE_HZ
 
-_OPENS, _CLOSES = 0.5, 0.35  # Silero's own thresholds
+OPENS, _CLOSES = 0.5, 0.35  # Silero's own thresholds
 _LEAD_S = 0.3  # the network notices a soft first sound late
 _SHORTEST_S = 0.15  # "no" is longer; a click or a knock is not
 _PAUSE_S = 0.5
@@ -59,7 +59,7 @@ class SentenceCutter:
     @property
     def is_speaking(self) -> bool:
         """Whether enough has been heard to be sure of a sentence."""
-        return sum(block.chance >= _OPENS for block in self._blocks) * BLOCK_S >= _SHORTEST_S
+        return sum(block.chance >= OPENS for block in self._blocks) * BLOCK_S >= _SHORTEST_S
 
     def so_far(self) -> Sentence:
         return _joined(self._blocks)
@@ -69,7 +69,7 @@ class SentenceCutter:
         block = _Block(samples, chance, time_s)
         if not self._blocks:
             self._lead.append(block)
-            if chance >= _OPENS:
+            if chance >= OPENS:
                 self._blocks, self._quiet_s = list(self._lead), 0.0
                 self._lead.clear()
             return None

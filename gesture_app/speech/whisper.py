@@ -13,11 +13,11 @@ from gesture_app.media.microphone import RATE_HZ
 from gesture_app.runtime.hub import MEL_FILTERS, TOKENIZER, damaged_network
 
 _WINDOW, _HOP, _HEARS_S = 400, 160, 30  # Whisper's own
-_QUICK_SILENCE_S, _QUICK_LEAST_S = 3, 10  # with less, it repeats itself
+_QUICK_SILENCE_S, _QUICK_LEAST_S = 3, 10
 _PROMPT = ["<|startoftranscript|>", "<|en|>", "<|transcribe|>", "<|notimestamps|>"]
 _TOKENS_A_SECOND = 10  # over twice the fastest talk
 _NO_SPEECH, _GARBLED, _REPETITIVE = 0.6, -1.0, 2.4  # the thresholds that Whisper's makers use
-_SURE = -0.7  # mean log chance of a token; clear speech mostly lies above -0.4
+_SURE = -0.7  # mean log chance of a token; set by judgement, a little above _GARBLED
 
 
 class Heard(NamedTuple):

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from gesture_app.core.boxes import box_around
-from gesture_app.core.errors import UnreadableError, UserError
+from gesture_app.core.errors import UnreadableError, UserError, sentence
 from gesture_app.core.finding import GAIT, Box, Finding
 from gesture_app.core.frame import Frame, nearest_frames
 from gesture_app.core.motion import Motion
@@ -201,7 +201,7 @@ class GaitTask:
     def _reading(self) -> Reading:
         found = self._shown
         if not found:
-            return Reading(hint=self._hint.capitalize())
+            return Reading(hint=sentence(self._hint))
         return Reading(guesses=[replace(found, box=self._window.box)], overview=found.caption)
 
     def _judge(self, chances: np.ndarray, box: Box | None, start_s: float, end_s: float) -> Finding:

@@ -55,7 +55,7 @@ def fetch_weights(choice: TaskChoice, progress: Progress) -> None:
     if choice.task not in ("text", "image") and (
         choice.task != "scene" or choice.settings.guess_gender
     ):
-        ensure_weights(choice.settings.weights_dir, progress, _needed(choice))
+        ensure_weights(choice.settings.weights_dir, progress, mediapipe_networks(choice.task))
 
 
 def check_files(choice: TaskChoice) -> None:
@@ -77,12 +77,12 @@ def check_files(choice: TaskChoice) -> None:
         raise damaged(folder) from error
 
 
-def _needed(choice: TaskChoice) -> tuple[str, ...]:
-    return FOR_BODIES if choice.task == "gait" else FOR_HANDS
+def mediapipe_networks(task: str) -> tuple[str, ...]:
+    return FOR_BODIES if task == "gait" else FOR_HANDS
 
 
 def is_fetched(choice: TaskChoice) -> bool:
-    if missing_weights(_mediapipe(choice), _needed(choice)):
+    if missing_weights(_mediapipe(choice), mediapipe_networks(choice.task)):
         return False
     return all(find_converted(each, choice.settings.weights_dir) for each in _pretrained(choice))
 

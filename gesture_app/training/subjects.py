@@ -22,8 +22,9 @@ from gesture_app.perception.portraits import find_portraits
 from gesture_app.perception.search import HandFinder
 from gesture_app.perception.skin import segment_hand
 from gesture_app.runtime.hub import ensure_converted
-from gesture_app.runtime.weights import FOR_BODIES, FOR_HANDS, ensure_weights
+from gesture_app.runtime.weights import FOR_BODIES, ensure_weights
 from gesture_app.tasks.gait import WalkWindow, strides_in
+from gesture_app.tasks.loaders import mediapipe_networks
 from gesture_app.tasks.subjects import SignPictures, hand_subject, region_subject
 from gesture_app.training.datasets import Sample
 from gesture_app.training.feature_cache import Arrays, cached
@@ -140,9 +141,7 @@ EXTRACTORS: dict[str, Callable[[Job, Describe], Extractor]] = {
 def describe_samples(job: Job, samples: Sequence[Sample]) -> Described:
     stages, make = job.recipe.features, EXTRACTORS[job.task]
     if job.task != "image":
-        ensure_weights(
-            job.weights_dir, job.progress, FOR_BODIES if job.task == "gait" else FOR_HANDS
-        )
+        ensure_weights(job.weights_dir, job.progress, mediapipe_networks(job.task))
     networks = [ensure_converted(n, job.weights_dir, job.progress) for n in pretrained_for(stages)]
     recipe = [make.__name__, _crops_for(job), stages, [folder.name for folder in networks]]
     kind = hashlib.sha256(json.dumps(recipe, sort_keys=True).encode()).hexdigest()[:12]

@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from rapidfuzz import fuzz
 
 from gesture_app.runtime.hub import DETECTOR, Pretrained, ensure_converted
 from tests.sound import words_in
@@ -23,8 +22,7 @@ def test_scenes_are_classified_in_photos_and_videos(app, coco, tmp_path):
 
 def test_the_words_reach_a_real_audio_server(app, coco, virtual_speaker):
     app("watch", coco("stop sign"), "--task", "scene", "--facing", "user", "--fast", "--speak")
-    # Whisper mishears the odd word of eSpeak's.
-    assert fuzz.partial_ratio("stop sign on your right", words_in(virtual_speaker.sound)) > 85
+    assert "stop sign on your right" in words_in(virtual_speaker.sound)
 
 
 def test_find_is_heard_as_rising_tones(app, coco, virtual_speaker, tmp_path):
